@@ -19,6 +19,8 @@ from rlbook.exact import (
     solve,
     value_iteration,
 )
+from rlbook.io.listing import Outcome
+from rlbook.io.maps import Grid
 from rlbook.learn import (
     Learned,
     Live,
@@ -39,11 +41,12 @@ from rlbook.learn import (
     td_lambda,
     td_prediction,
 )
-from rlbook.mdp import Outcome, World
 from rlbook.tables import Table
 from rlbook.updates import discounted_returns
+from rlbook.world import World
 
 __all__ = [
+    "Grid",
     "Learned",
     "Live",
     "Options",

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from rlbook import checks
 from rlbook.tables import Table
-from rlbook.updates import Values, best
+from rlbook.updates import Numbers, best
 
 Floats: TypeAlias = NDArray[np.float64]
 
@@ -54,7 +54,7 @@ def softmax(values: ArrayLike | Table, temperature: float = 1.0) -> Any:
     return _shaped_like(values, _shares(np.nan_to_num(weights)))
 
 
-def softmax_weights(values: Floats, temperature: Values) -> Floats:
+def softmax_weights(values: Floats, temperature: Numbers) -> Floats:
     """Softmax before it is scaled to add up to 1, with a row for each action.
 
     Measuring from the best value changes no share, and keeps `exp` from overflowing.
@@ -90,7 +90,7 @@ def choose(values: list[float], explore: bool, luck: float) -> int:
     return [action for action, value in enumerate(values) if value == top][floor(luck * ties)]
 
 
-def choose_many(values: Floats, explore: Values, luck: Floats) -> NDArray[np.intp]:
+def choose_many(values: Floats, explore: Numbers, luck: Floats) -> NDArray[np.intp]:
     """`choose` for many runs at once: a row for each action and a column for each run.
 
     >>> choose_many(np.array([[2.0, 9.0], [5.0, 1.0]]), False, np.array([0.5, 0.5])).tolist()

@@ -13,6 +13,10 @@ from rlbook.checks import count, did_you_mean
 
 __all__ = ["Labels", "Table"]
 
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Bools = NDArray[np.bool_]
+
 MOST_ROWS, MOST_COLUMNS = 40, 14  # a larger table prints only its edges
 WHOLE = (int, np.integer)
 

@@ -17,11 +17,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from rlbook import checks
 
-Values: TypeAlias = Any
+Numbers: TypeAlias = Any
 """A number, or an array of numbers."""
 
 
-def nudge(old: Values, target: Values, learning_rate: Values) -> Values:
+def nudge(old: Numbers, target: Numbers, learning_rate: Numbers) -> Numbers:
     """Move an estimate part of the way to its target.
 
     >>> nudge(2, 5, learning_rate=0.5)
@@ -30,7 +30,7 @@ def nudge(old: Values, target: Values, learning_rate: Values) -> Values:
     return old + learning_rate * (target - old)
 
 
-def td_target(reward: Values, next_value: Values, discount: Values) -> Values:
+def td_target(reward: Numbers, next_value: Numbers, discount: Numbers) -> Numbers:
     """The reward, plus the discounted estimate of what follows it.
 
     >>> td_target(-1, next_value=6, discount=0.5)
@@ -39,7 +39,7 @@ def td_target(reward: Values, next_value: Values, discount: Values) -> Values:
     return reward + discount * next_value
 
 
-def q_learning_target(reward: Values, next_values: Values, discount: Values) -> Values:
+def q_learning_target(reward: Numbers, next_values: Numbers, discount: Numbers) -> Numbers:
     """Count on the best action in the next state.
 
     >>> q_learning_target(-1, next_values=[4, 6], discount=1)
@@ -48,7 +48,7 @@ def q_learning_target(reward: Values, next_values: Values, discount: Values) -> 
     return reward + discount * best(next_values)
 
 
-def sarsa_target(reward: Values, chosen_value: Values, discount: Values) -> Values:
+def sarsa_target(reward: Numbers, chosen_value: Numbers, discount: Numbers) -> Numbers:
     """Count on the action that really is chosen next, even if it explores.
 
     >>> sarsa_target(-1, chosen_value=4, discount=1)
@@ -58,8 +58,8 @@ def sarsa_target(reward: Values, chosen_value: Values, discount: Values) -> Valu
 
 
 def expected_sarsa_target(
-    reward: Values, next_values: Values, discount: Values, epsilon: Values
-) -> Values:
+    reward: Numbers, next_values: Numbers, discount: Numbers, epsilon: Numbers
+) -> Numbers:
     """Count on the average of what an epsilon-greedy policy would choose next.
 
     >>> expected_sarsa_target(-1, next_values=[4, 6], discount=1, epsilon=0.5)
@@ -69,7 +69,7 @@ def expected_sarsa_target(
     return reward + discount * expected
 
 
-def double_q_target(reward: Values, other_value: Values, discount: Values) -> Values:
+def double_q_target(reward: Numbers, other_value: Numbers, discount: Numbers) -> Numbers:
     """One table picks the best next action. Count on what the other table says it is worth.
 
     >>> double_q_target(-1, other_value=3, discount=1)
@@ -109,7 +109,7 @@ def discounted_returns(
     return returns
 
 
-def best(values: Values) -> Values:
+def best(values: Numbers) -> Numbers:
     """The highest value among the legal actions.
 
     >>> best([2, 5, 5])
@@ -124,7 +124,7 @@ def best(values: Values) -> Values:
     return top
 
 
-def mean(values: Values) -> Values:
+def mean(values: Numbers) -> Numbers:
     """The average value of the legal actions.
 
     It adds from left to right. Python's `sum` and numpy's each round in their own way, and a run

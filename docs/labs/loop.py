@@ -22,7 +22,7 @@ from _runtime.lab import (
     update_working,
 )
 from rlbook.draw import number
-from rlbook.mdp.listing import Floats
+from rlbook.tables import Floats
 
 EXAM = rl.worlds.exam()
 WEEKS, LEARNING_WEEKS, DISCOUNT = 20, 400, 0.9

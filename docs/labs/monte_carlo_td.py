@@ -9,7 +9,7 @@ import numpy as np
 import rlbook as rl
 from _runtime.lab import Frame, Frames, Lab, Seed, Settings, Slider, table
 from rlbook.draw import Sketch, number
-from rlbook.mdp.listing import Floats
+from rlbook.tables import Floats
 
 WALK = rl.worlds.random_walk()
 POND, *STONES, PRIZE = WALK.states

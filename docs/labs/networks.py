@@ -9,7 +9,7 @@ import rlbook as rl
 from _runtime.lab import Frame, Frames, Lab, Part, Seed, Settings, Switch, readout, term, working
 from _runtime.page_code import page_code
 from rlbook.draw import Sketch, number
-from rlbook.mdp.listing import Floats
+from rlbook.tables import Floats
 
 PAGE = page_code("lessons/networks.md")
 CATCH: rl.World = PAGE["catch"]

@@ -13,13 +13,13 @@ from numpy.typing import ArrayLike
 from rlbook import checks
 from rlbook.bandits.arms import Bandit, Floats, Ints
 from rlbook.policies import choose_many, pick_many, softmax_weights
-from rlbook.updates import Values, nudge
+from rlbook.updates import Numbers, nudge
 
 
 class Notes:
     """What each run knows: every arm's estimate, and how often it has been pulled."""
 
-    def __init__(self, bandit: Bandit, runs: int, initial: Values = 0) -> None:
+    def __init__(self, bandit: Bandit, runs: int, initial: Numbers = 0) -> None:
         self.bandit, self.runs, self.pulls = bandit, runs, 0
         self.counts = np.zeros((len(bandit.arms), runs))
         self.estimates = self.counts + initial
@@ -27,7 +27,7 @@ class Notes:
         self.preferences, self.chances = np.zeros(self.counts.shape), np.zeros(self.counts.shape)
         self.average_reward = np.zeros(runs)
 
-    def learn(self, entries: Ints, reward: Floats, learning_rate: Values = None) -> None:
+    def learn(self, entries: Ints, reward: Floats, learning_rate: Numbers = None) -> None:
         """Nudge each pulled arm's estimate. A rate of 1 / count keeps it at the plain average."""
         counts, estimates = self.counts.reshape(-1), self.estimates.reshape(-1)
         counts[entries] = count = counts[entries] + 1
@@ -39,8 +39,8 @@ class Notes:
 class Strategy:
     """What the strategies share: checked numbers, and estimates that follow the rewards."""
 
-    learning_rate: Values = None
-    initial: Values = 0
+    learning_rate: Numbers = None
+    initial: Numbers = 0
 
     def __post_init__(self: Any) -> None:
         for name in (field.name for field in fields(self)):
@@ -77,9 +77,9 @@ class EpsilonGreedy(Strategy):
     EpsilonGreedy(epsilon=0.1, learning_rate=None, initial=0)
     """
 
-    epsilon: Values = 0.1
-    learning_rate: Values = None
-    initial: Values = 0
+    epsilon: Numbers = 0.1
+    learning_rate: Numbers = None
+    initial: Numbers = 0
 
     def choose(self, notes: Notes, rng: Generator) -> Ints:
         explore, luck = rng.random((2, notes.runs))
@@ -94,7 +94,7 @@ class Greedy(Strategy):
     Greedy(learning_rate=None)
     """
 
-    learning_rate: Values = None
+    learning_rate: Numbers = None
 
     def choose(self, notes: Notes, rng: Generator) -> Ints:
         return _best_arm(notes.estimates, rng)
@@ -108,8 +108,8 @@ class Optimistic(Strategy):
     Optimistic(initial=5, learning_rate=0.1)
     """
 
-    initial: Values = 5
-    learning_rate: Values = 0.1
+    initial: Numbers = 5
+    learning_rate: Numbers = 0.1
 
     choose = Greedy.choose
 
@@ -122,8 +122,8 @@ class UCB(Strategy):
     UCB(c=2, learning_rate=None)
     """
 
-    c: Values = 2
-    learning_rate: Values = None
+    c: Numbers = 2
+    learning_rate: Numbers = None
 
     def choose(self, notes: Notes, rng: Generator) -> Ints:
         return _best_arm(_bounds(notes.estimates, notes.counts, notes.pulls, self.c), rng)
@@ -141,9 +141,9 @@ class Thompson(Strategy):
     Thompson(prior_mean=6, prior_spread=2, noise=None)
     """
 
-    prior_mean: Values = 0
-    prior_spread: Values = 1
-    noise: Values = None
+    prior_mean: Numbers = 0
+    prior_spread: Numbers = 1
+    noise: Numbers = None
 
     def choose(self, notes: Notes, rng: Generator) -> Ints:
         counts, paid = notes.counts, notes.counts * notes.estimates
@@ -165,9 +165,9 @@ class Softmax(Strategy):
     Softmax(temperature=0.2, learning_rate=None, initial=0)
     """
 
-    temperature: Values = 0.2
-    learning_rate: Values = None
-    initial: Values = 0
+    temperature: Numbers = 0.2
+    learning_rate: Numbers = None
+    initial: Numbers = 0
 
     def choose(self, notes: Notes, rng: Generator) -> Ints:
         return pick_many(softmax_weights(notes.estimates, self.temperature), rng.random(notes.runs))
@@ -183,8 +183,8 @@ class Gradient(Strategy):
     Gradient(learning_rate=0.1, baseline=True)
     """
 
-    learning_rate: Values = 0.1
-    baseline: Values = True
+    learning_rate: Numbers = 0.1
+    baseline: Numbers = True
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -217,7 +217,7 @@ def upper_bounds(estimates: ArrayLike, counts: ArrayLike, c: float = 2) -> Float
     return _bounds(estimates, counts, counts.sum(axis=0), checks.between("c", c, 0))
 
 
-def _bounds(estimates: Floats, counts: Floats, pulls: Values, c: Values) -> Floats:
+def _bounds(estimates: Floats, counts: Floats, pulls: Numbers, c: Numbers) -> Floats:
     bonus = c * np.sqrt(np.log(np.maximum(pulls, 1)) / np.maximum(counts, 1))
     return np.where(counts == 0, np.inf, estimates + bonus)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from rlbook.draw.style import number, reward_colour, shorten, text_width
-from rlbook.mdp import World
+from rlbook.world import World
 
 LINE = 16
 Words = tuple[tuple[str, str], ...]  # lines of (text, colour)

@@ -20,7 +20,8 @@ from rlbook.draw.graph_words import (
 from rlbook.draw.sketch import Diagram, Sketch
 from rlbook.draw.strokes import Point, arrowhead, xy
 from rlbook.draw.style import PHONE, SMALLEST, number, shorten, text_width
-from rlbook.mdp import Policy, World, pair_probabilities
+from rlbook.io.policy import Policy, pair_probabilities
+from rlbook.world import World
 
 MOST_STATES, MOST_ARROWS = 12, 72
 

@@ -13,7 +13,7 @@ from rlbook.draw.chart import Floats
 from rlbook.draw.sketch import Sketch
 from rlbook.draw.strokes import Point, xy
 from rlbook.draw.style import COLOURS, SMALLEST, number, text_width
-from rlbook.mdp import Grid
+from rlbook.io.maps import Grid
 
 Square = tuple[int, int]
 MARGIN = 3

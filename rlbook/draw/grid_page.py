@@ -21,7 +21,8 @@ from rlbook.draw.grid_ground import (
 from rlbook.draw.sketch import Sketch
 from rlbook.draw.strokes import arrowhead, beside, xy
 from rlbook.draw.style import PHONE, SMALLEST, shorten, text_width
-from rlbook.mdp import Grid, World
+from rlbook.io.maps import Grid
+from rlbook.world import World
 
 MOST_SQUARES_ACROSS = 40  # a larger map is drawn as pixels, without numbers or arrows
 Path = Sequence[Square]

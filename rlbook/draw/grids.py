@@ -18,9 +18,9 @@ from rlbook.draw.grid_ground import (
 from rlbook.draw.grid_page import MOST_SQUARES_ACROSS, GridPage, Path
 from rlbook.draw.sketch import Diagram, Sketch
 from rlbook.draw.style import number
-from rlbook.mdp import World
-from rlbook.mdp.maps import MOVES
+from rlbook.io.maps import MOVES
 from rlbook.tables import Labels
+from rlbook.world import World
 
 
 def grid(

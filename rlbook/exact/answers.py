@@ -13,10 +13,10 @@ from rlbook.exact.loops import NoFiniteValue
 from rlbook.exact.model import model_of
 from rlbook.exact.optimal import Optimiser
 from rlbook.exact.results import Solution, Values
-from rlbook.mdp import Policy, World, pair_probabilities
-from rlbook.mdp.listing import Floats
-from rlbook.mdp.rows import read_rows
-from rlbook.tables import Table
+from rlbook.io.policy import Policy, pair_probabilities
+from rlbook.io.rows import read_rows
+from rlbook.tables import Floats, Table
+from rlbook.world import World
 
 Estimates = float | Mapping[Any, float] | Table
 """Values for the states: one number for all, `{state: value}` (0 if left out) or a `Table`."""

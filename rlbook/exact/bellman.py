@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from rlbook.mdp import World
-from rlbook.mdp.listing import Floats, Ints
+from rlbook.tables import Floats, Ints
+from rlbook.world import World
 
 
 def action_values(world: World, v: Floats, discount: float) -> Floats:

@@ -10,9 +10,9 @@ from rlbook.checks import count, within_limit
 from rlbook.exact.bellman import live_states
 from rlbook.exact.model import Model, model_of
 from rlbook.exact.results import Solution
-from rlbook.mdp import World
-from rlbook.mdp.listing import Floats
 from rlbook.progress import Progress
+from rlbook.tables import Floats
+from rlbook.world import World
 
 MOST_STEPS = 1_000_000
 MOST_WORK = 20_000_000_000  # steps times outcomes

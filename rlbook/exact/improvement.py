@@ -9,7 +9,7 @@ from rlbook.exact import loops
 from rlbook.exact.linear import FEW_STATES, policy_values
 from rlbook.exact.model import ROUNDING, Model, TooSlow
 from rlbook.exact.paths import chance_of_nearing, route
-from rlbook.mdp.listing import Floats, Ints
+from rlbook.tables import Floats, Ints
 
 MOST_POLICIES = 2000
 

@@ -8,7 +8,7 @@ import numpy as np
 from rlbook.exact.model import ROUNDING, Model, TooSlow, solve_dense
 from rlbook.exact.relaxation import Blocks
 from rlbook.exact.sparse import Layers, Runs, Sparse
-from rlbook.mdp.listing import Floats
+from rlbook.tables import Floats
 
 FEW_STATES = 150  # up to here a full matrix is the quickest way
 DENSE_STATES = 1500  # and up to here it is still affordable

@@ -7,7 +7,7 @@ import numpy as np
 from rlbook.exact.model import Model
 from rlbook.exact.paths import chance_of_nearing, distances, looping, moves_of
 from rlbook.exact.sparse import Runs
-from rlbook.mdp.listing import Bools, Floats, Ints
+from rlbook.tables import Bools, Floats, Ints
 
 
 class NoFiniteValue(ValueError):

@@ -8,8 +8,8 @@ import numpy as np
 
 from rlbook.exact.bellman import live_states
 from rlbook.exact.sparse import Layers, Runs, Sparse
-from rlbook.mdp import World
-from rlbook.mdp.listing import Floats, Ints
+from rlbook.tables import Floats, Ints
+from rlbook.world import World
 
 ROUNDING = 4 * float(np.finfo(float).eps)  # the relative error of a few operations on floats
 LONGEST = 1e12  # at discount 1, the most steps that an episode may last on average

@@ -16,8 +16,8 @@ from rlbook.exact.linear import DENSE_STATES, FEW_STATES, policy_values
 from rlbook.exact.model import LONGEST, ROUNDING, Model, TooSlow
 from rlbook.exact.paths import distances
 from rlbook.exact.relaxation import relax
-from rlbook.mdp.listing import Bools, Floats, Ints
 from rlbook.progress import Progress
+from rlbook.tables import Bools, Floats, Ints
 
 
 class Optimiser:

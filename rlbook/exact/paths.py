@@ -4,7 +4,7 @@ import numpy as np
 
 from rlbook.exact.model import Model
 from rlbook.exact.sparse import Runs
-from rlbook.mdp.listing import Bools, Floats, Ints
+from rlbook.tables import Bools, Floats, Ints
 
 
 def distances(model: Model, goals: Bools, moves: Bools) -> Ints:

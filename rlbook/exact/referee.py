@@ -14,8 +14,9 @@ from rlbook.exact.answers import Estimates, as_array, checked, exact_values, for
 from rlbook.exact.linear import policy_values
 from rlbook.exact.model import ROUNDING, model_of
 from rlbook.exact.results import Sweep
-from rlbook.mdp import World, pair_probabilities
-from rlbook.mdp.listing import Floats
+from rlbook.io.policy import pair_probabilities
+from rlbook.tables import Floats
+from rlbook.world import World
 
 MOST_SWEEPS = 100_000
 

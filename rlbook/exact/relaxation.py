@@ -8,7 +8,7 @@ import numpy as np
 from rlbook.exact.model import ROUNDING, Model
 from rlbook.exact.paths import route
 from rlbook.exact.sparse import Sparse, layered
-from rlbook.mdp.listing import Floats, Ints
+from rlbook.tables import Floats, Ints
 
 BLOCK = 12_000  # outcomes to back up at once: with fewer, the time goes on calling numpy
 

@@ -10,9 +10,8 @@ import numpy as np
 from rlbook.exact import loops
 from rlbook.exact.bellman import action_values, best_values, expected, live_states
 from rlbook.exact.model import ROUNDING, model_of
-from rlbook.mdp import World
-from rlbook.mdp.listing import Bools, Floats, Ints
-from rlbook.tables import Table
+from rlbook.tables import Bools, Floats, Ints, Table
+from rlbook.world import World
 
 
 @dataclass(frozen=True, eq=False, repr=False)

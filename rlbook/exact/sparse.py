@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rlbook.mdp.listing import Bools, Floats, Ints
+from rlbook.tables import Bools, Floats, Ints
 
 
 class Runs:

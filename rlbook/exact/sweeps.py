@@ -7,7 +7,8 @@ from rlbook.exact.answers import Estimates, exact_values
 from rlbook.exact.bellman import action_values, average_values, best_values, sweep_in_place
 from rlbook.exact.referee import Referee
 from rlbook.exact.results import Sweep
-from rlbook.mdp import Policy, World, pair_probabilities
+from rlbook.io.policy import Policy, pair_probabilities
+from rlbook.world import World
 
 
 def policy_evaluation(

@@ -13,9 +13,9 @@ from rlbook import updates
 from rlbook.learn.batch import Batch
 from rlbook.learn.results import Records
 from rlbook.learn.settings import Settings
-from rlbook.mdp.listing import Floats, Ints
 from rlbook.policies import choose_many
 from rlbook.schedules import Schedule
+from rlbook.tables import Floats, Ints
 
 METHODS = ("q_learning", "sarsa", "expected_sarsa", "double_q_learning", "td_prediction")
 
@@ -112,7 +112,7 @@ class Tables:
         self.entries = row * self.values.shape[1] + column
         self.updates = np.zeros(self.flat.shape, np.intp)
 
-    def rate(self, batch: Batch, entry: Ints) -> updates.Values:
+    def rate(self, batch: Batch, entry: Ints) -> updates.Numbers:
         """The learning rate for the entries that are being updated."""
         rate = batch.learning_rate
         if not isinstance(rate, Schedule):

@@ -10,10 +10,10 @@ import numpy as np
 
 from rlbook.learn import dice
 from rlbook.learn.settings import Settings
-from rlbook.mdp.listing import Floats, Ints
 from rlbook.policies import choose_many
 from rlbook.schedules import Schedule
-from rlbook.updates import Values
+from rlbook.tables import Floats, Ints
+from rlbook.updates import Numbers
 
 
 class Batch:
@@ -47,14 +47,14 @@ class Batch:
             return row[self.run[who]]
         return row if len(self.run) == self.size else row[self.run]
 
-    def first_states(self, who: Ints | None = None) -> Values:
+    def first_states(self, who: Ints | None = None) -> Numbers:
         """Where the next episode begins for each run, or only for those in `who`."""
         starts = self.settings.starts
         if len(starts) == 1:
             return starts[0]
         return starts[self.settings.start.bounds.searchsorted(self.luck("start", who), "right")]
 
-    def exploration(self) -> Values:
+    def exploration(self) -> Numbers:
         """Epsilon as it stands, for all runs or for each."""
         epsilon = self.epsilon
         if not isinstance(epsilon, Schedule):

@@ -12,7 +12,7 @@ from itertools import chain, repeat
 
 import numpy as np
 
-from rlbook.mdp.listing import Floats, Ints
+from rlbook.tables import Floats, Ints
 
 PURPOSES = ("explore", "pick", "outcome", "noise", "start", "coin", "planning", "ties")
 BLOCK_GAP = 0x9E3779B97F4A7C15F39CC0605CEDC835  # the jump that numpy's own `PCG64.jumped` makes

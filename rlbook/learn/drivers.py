@@ -13,8 +13,8 @@ from rlbook.learn.results import Records
 from rlbook.learn.run import Rules, Run
 from rlbook.learn.settings import Settings
 from rlbook.learn.stepping import EPISODE
-from rlbook.mdp import World
 from rlbook.progress import Progress
+from rlbook.world import World
 
 FEWEST_TOGETHER = 18  # an array step costs about as much as this many plain ones
 MOST_TOGETHER = 2500  # beyond this, the arrays outgrow the processor's cache

@@ -10,8 +10,7 @@ from rlbook import checks
 from rlbook.learn.results import Estimates, Records
 from rlbook.learn.settings import MOST_NUMBERS, Settings
 from rlbook.learn.stepping import Live, Update
-from rlbook.mdp.listing import Floats
-from rlbook.tables import Table
+from rlbook.tables import Floats, Table
 
 LONGEST_TRACE = 2_000_000
 

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from typing import Any, Unpack
 
 from rlbook import checks
+from rlbook.io.policy import Policy
 from rlbook.learn.drivers import learn
 from rlbook.learn.learned import Learned
 from rlbook.learn.settings import Options, Settings
 from rlbook.learn.stepping import EPISODE, Live
-from rlbook.mdp import Policy, World
+from rlbook.world import World
 
 
 def q_learning(world: World, **options: Unpack[Options]) -> Learned:

@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 
 from rlbook.learn import dice
 from rlbook.learn.settings import Settings
-from rlbook.mdp.listing import Floats, Ints
-from rlbook.tables import Table
+from rlbook.tables import Floats, Ints, Table
 
 
 class Records(NamedTuple):

@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rlbook import checks
+from rlbook.io.policy import Policy
 from rlbook.learn.batch import Batch
 from rlbook.learn.run import Rules, Run
 from rlbook.learn.settings import Settings
-from rlbook.mdp import Policy, World
-from rlbook.mdp.listing import Floats
 from rlbook.progress import Progress
+from rlbook.tables import Floats
+from rlbook.world import World
 
 MOST_RUNS = 10_000_000
 MOST_TOGETHER = 5000

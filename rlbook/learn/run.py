@@ -13,9 +13,9 @@ import numpy as np
 
 from rlbook.learn import dice
 from rlbook.learn.settings import Settings
-from rlbook.mdp.listing import Floats, Ints
 from rlbook.policies import choose
 from rlbook.schedules import Schedule
+from rlbook.tables import Floats, Ints
 
 Updates = Iterator[tuple[Any, ...]]
 """Each is (state, action, reward, next state, done, old, target, new), then True if planned."""

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rlbook import checks
+from rlbook.io.listing import start_distribution
+from rlbook.io.policy import pair_probabilities
 from rlbook.learn.dice import Chances
-from rlbook.mdp import World, pair_probabilities
-from rlbook.mdp.listing import Floats, start_distribution
 from rlbook.schedules import Schedule, one_over
-from rlbook.tables import Table
+from rlbook.tables import Floats, Table
+from rlbook.world import World
 
 MOST_NUMBERS = 50_000_000  # in any one array of results
 LONGEST_EPISODE = 100_000  # unless max_steps says otherwise

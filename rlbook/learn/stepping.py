@@ -10,9 +10,8 @@ from rlbook.learn import dyna, monte_carlo, td
 from rlbook.learn.results import Estimates
 from rlbook.learn.run import Rules, Run, Updates
 from rlbook.learn.settings import Settings
-from rlbook.mdp import World
-from rlbook.mdp.listing import Floats
-from rlbook.tables import Table
+from rlbook.tables import Floats, Table
+from rlbook.world import World
 
 EPISODE: dict[str, Callable[[Run], Updates]] = {
     "q_learning": td.one_step_episode,

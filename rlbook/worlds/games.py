@@ -3,9 +3,9 @@
 from functools import cache
 
 from rlbook.checks import between, count
-from rlbook.mdp import World
-from rlbook.mdp.listing import check_size
-from rlbook.mdp.rows import Row
+from rlbook.io.listing import check_size
+from rlbook.io.rows import Row
+from rlbook.world import World
 
 CARDS = {card: (4 if card == 10 else 1) / 13 for card in range(1, 11)}  # an ace is 1
 LINES = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6))

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from rlbook.mdp import Grid, World
-from rlbook.mdp.maps import MOVES
-from rlbook.mdp.rows import read_rows
+from rlbook.io.maps import MOVES, Grid
+from rlbook.io.rows import read_rows
+from rlbook.world import World
 
 Square = tuple[int, int]
 

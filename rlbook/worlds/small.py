@@ -1,8 +1,8 @@
 """Worlds of a few states, written out row by row."""
 
 from rlbook.checks import between, count, finite
-from rlbook.mdp import World
-from rlbook.mdp.listing import check_size
+from rlbook.io.listing import check_size
+from rlbook.world import World
 
 
 def exam(*, tired_study_reward: float | None = None, noise: float = 0.15) -> World:

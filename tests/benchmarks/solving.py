@@ -26,7 +26,7 @@ METHODS += [("modified_policy_iteration", k) for k in (5, 10, 20, 40, 80)]
 
 OURS = f"""
 import pickle, sys, rlbook as rl
-from rlbook.mdp.listing import Listing
+from rlbook.io.listing import Listing
 world = rl.World(Listing(*pickle.load(open(sys.argv[1], "rb"))))
 rl.solve(world, discount={DISCOUNT}, tolerance={TOLERANCE}).v
 """

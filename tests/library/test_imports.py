@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -13,8 +14,12 @@ ROOT = Path(__file__).parents[2]
 LAYERS = [
     {"checks", "progress"},
     {"tables", "updates", "schedules"},
-    {"mdp", "policies"},
-    {"exact", "learn", "bandits", "worlds"},
+    {"pairs", "sampling", "policies"},
+    {"io"},
+    {"world"},
+    {"runs", "worlds", "bandits"},
+    {"_fast"},
+    {"exact", "learn"},
     {"draw"},
     {"rlbook"},
     {"_runtime"},
@@ -25,14 +30,20 @@ LAYER = {part: height for height, layer in enumerate(LAYERS) for part in layer}
 SOURCES = [*ROOT.glob("rlbook/**/*.py"), *ROOT.glob("docs/**/*.py")]
 
 
-def imported(file):
-    """The dotted name of everything that a file imports, inside functions too."""
-    for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            assert not node.level, f"{file} has a relative import"
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+def imported(node):
+    """The dotted name of everything that code imports when it runs, inside functions too."""
+    if isinstance(node, ast.Import):
+        yield from (alias.name for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        assert not node.level, "a relative import"
+        yield from (f"{node.module}.{alias.name}" for alias in node.names)
+    elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
+        for child in ast.iter_child_nodes(node):
+            yield from imported(child)
+
+
+def imports_of(file):
+    return set(imported(ast.parse(file.read_text(encoding="utf-8"))))
 
 
 def part_of(name):
@@ -43,8 +54,20 @@ def part_of(name):
 @pytest.mark.parametrize("file", SOURCES, ids=lambda file: file.relative_to(ROOT).as_posix())
 def test_imports_go_one_way(file):
     own = file.relative_to(ROOT).parts[1].removesuffix(".py").replace("__init__", "rlbook")
-    others = set(map(part_of, imported(file))) & LAYER.keys() - {own}
+    others = set(map(part_of, imports_of(file))) & LAYER.keys() - {own}
     assert [part for part in others if LAYER[part] >= LAYER[own]] == []
+
+
+def test_no_modules_of_the_library_import_each_other_in_a_circle():
+    modules = {
+        ".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): file
+        for file in ROOT.glob("rlbook/**/*.py")
+    }
+    graph = {
+        module: {name if name in modules else name.rpartition(".")[0] for name in imports_of(file)}
+        for module, file in modules.items()
+    }
+    assert set(TopologicalSorter(graph).static_order()) >= modules.keys()  # or a CycleError
 
 
 def test_importing_the_library_loads_no_other_package_but_numpy():

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from rlbook import worlds
-from rlbook.mdp import pair_probabilities
+from rlbook.io.policy import pair_probabilities
 
 
 def values(world, discount=1, policy=None):

@@ -7,7 +7,7 @@ import pytest
 from scipy import sparse
 
 from rlbook import Table, World, worlds
-from rlbook.mdp import pair_probabilities
+from rlbook.io.policy import pair_probabilities
 
 
 def one_choice(*probabilities, reward=0):

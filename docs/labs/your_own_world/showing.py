@@ -14,7 +14,7 @@ from _runtime.lab import Html, Part, heading, layer, table
 from rlbook.draw import number
 from rlbook.draw.grid_page import MOST_SQUARES_ACROSS
 from rlbook.draw.style import shorten
-from rlbook.mdp.cells import write_name
+from rlbook.io.cells import write_name
 
 MOST_ROWS = 12
 Estimate = rl.Solution | rl.Live

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from rlbook.mdp.listing import Listing
-from rlbook.mdp.rows import Row, read_rows
+from rlbook.io.listing import Listing
+from rlbook.io.rows import Row, read_rows
 from rlbook.tables import Labels
 
 # Gymnasium's own wrappers that only watch. A time limit belongs to the question, not the world.

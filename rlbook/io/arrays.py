@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from rlbook.mdp.listing import Floats, Ints, Listing, check_size
-from rlbook.tables import Labels
+from rlbook.io.listing import Listing, check_size
+from rlbook.tables import Floats, Ints, Labels
 
 
 def read_arrays(transitions: Any, rewards: Any) -> Listing:

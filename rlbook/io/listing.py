@@ -8,11 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rlbook.checks import between, did_you_mean, within_limit
-from rlbook.tables import Labels
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.intp]
-Bools = NDArray[np.bool_]
+from rlbook.tables import Bools, Floats, Ints, Labels
 
 MOST_OUTCOMES = 30_000_000
 SUM_TOLERANCE = 1e-6  # room for 32-bit floats and a spreadsheet's 0.333333333, not for 0.33

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 
 from rlbook.checks import between, some
-from rlbook.mdp.listing import SUM_TOLERANCE, Floats
-from rlbook.mdp.world import World
-from rlbook.tables import Table
+from rlbook.io.listing import SUM_TOLERANCE
+from rlbook.pairs import Pairs
+from rlbook.tables import Floats, Table
 
 Policy = str | Mapping[Any, Any] | Table
 
 
-def pair_probabilities(world: World, policy: Policy) -> Floats:
+def pair_probabilities(world: Pairs, policy: Policy) -> Floats:
     """The chance that `policy` takes each legal action, in the order of the world's pairs.
 
     A policy is `"random"`, `{state: action}`, `{state: {action: probability}}` or a `Table`
@@ -42,7 +42,7 @@ def pair_probabilities(world: World, policy: Policy) -> Floats:
     return chances / sums
 
 
-def _from_mapping(world: World, policy: Mapping[Any, Any]) -> Floats:
+def _from_mapping(world: Pairs, policy: Mapping[Any, Any]) -> Floats:
     chances = np.zeros(len(world.pair_state))
     choices = np.diff(world.first_pair)
     covered = choices == 0
@@ -66,7 +66,7 @@ def _from_mapping(world: World, policy: Mapping[Any, Any]) -> Floats:
     return chances
 
 
-def _from_table(world: World, policy: Table) -> Floats:
+def _from_table(world: Pairs, policy: Table) -> Floats:
     if policy.rows == world.states and policy.columns == world.actions:
         chances = policy.values[world.pair_state, world.pair_action]
         all_legal = np.count_nonzero(np.nan_to_num(policy.values)) == np.count_nonzero(chances)

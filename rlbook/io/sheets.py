@@ -9,7 +9,7 @@ from itertools import chain, islice
 from operator import itemgetter
 from typing import TypeVar
 
-from rlbook.mdp.listing import MOST_OUTCOMES, check_size
+from rlbook.io.listing import MOST_OUTCOMES, check_size
 
 T = TypeVar("T")
 

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rlbook.checks import between, finite
-from rlbook.mdp.listing import Bools, Floats, Ints, Listing, check_size
-from rlbook.tables import GridLabels, Labels
+from rlbook.io.listing import Listing, check_size
+from rlbook.tables import Bools, Floats, GridLabels, Ints, Labels
 
 FLOOR, WALL, START = ".", "#", "S"
 REWARDS = {"G": 1.0, "H": -1.0}  # a goal and a hazard

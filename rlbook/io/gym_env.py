@@ -9,10 +9,10 @@ import numpy as np
 from gymnasium.envs.registration import EnvSpec
 
 from rlbook.checks import count
-from rlbook.mdp.listing import Outcome
+from rlbook.io.listing import Outcome
 
 if TYPE_CHECKING:
-    from rlbook.mdp.world import World
+    from rlbook.world import World
 
 
 class WorldEnv(gymnasium.Env[int, int]):

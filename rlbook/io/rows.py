@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from rlbook.checks import between, finite
-from rlbook.mdp.listing import MOST_OUTCOMES, Floats, Ints, Listing, check_size
-from rlbook.tables import Labels
+from rlbook.io.listing import MOST_OUTCOMES, Listing, check_size
+from rlbook.tables import Floats, Ints, Labels
 
 Row = Sequence[Any]
 

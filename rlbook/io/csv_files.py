@@ -13,10 +13,10 @@ from typing import IO, Any
 import numpy as np
 
 from rlbook.checks import between
-from rlbook.mdp.cells import NO, YES, NumberReader, read_flag, read_name, write_name
-from rlbook.mdp.listing import SUM_TOLERANCE, Listing
-from rlbook.mdp.rows import Row, number_labels
-from rlbook.mdp.sheets import OPTIONAL, REQUIRED, Sheet, to_text
+from rlbook.io.cells import NO, YES, NumberReader, read_flag, read_name, write_name
+from rlbook.io.listing import SUM_TOLERANCE, Listing
+from rlbook.io.rows import Row, number_labels
+from rlbook.io.sheets import OPTIONAL, REQUIRED, Sheet, to_text
 from rlbook.tables import Labels
 
 File = str | PathLike[str] | IO[str] | IO[bytes]

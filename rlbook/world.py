@@ -1,30 +1,26 @@
 """The one world type, for solving and for sampling."""
 
-from bisect import bisect
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
 from importlib.util import find_spec
-from itertools import accumulate
 from os import PathLike
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from rlbook.checks import some, within_limit
-from rlbook.mdp import arrays, csv_files, gym_tables, maps
-from rlbook.mdp.listing import Floats, Ints, Listing, Outcome, start_distribution
-from rlbook.mdp.rows import Row, read_rows
-from rlbook.tables import Labels, Table
+from rlbook.io import arrays, csv_files, gym_tables, maps
+from rlbook.io.listing import Listing, Outcome, start_distribution
+from rlbook.io.rows import Row, read_rows
+from rlbook.pairs import Pairs
+from rlbook.sampling import Sampler
+from rlbook.tables import Ints, Labels
 
 if TYPE_CHECKING:
-    from rlbook.mdp.gym_env import WorldEnv
-
-MOST_TABLE_CELLS = 100_000_000
+    from rlbook.io.gym_env import WorldEnv
 
 
-class World:
+class World(Pairs):
     """A finite Markov decision process. Make one with a `from_` method.
 
     A *pair* is a state with one of its legal actions. The rules are flat, read-only arrays, so
@@ -50,10 +46,10 @@ class World:
 
     def __init__(self, listing: Listing, start: Any = None, grid: maps.Grid | None = None) -> None:
         self.first_outcome = listing.tidy()
-        self.states, self.actions, self.grid = listing.states, listing.actions, grid
-        self.pair_state = listing.state[self.first_outcome[:-1]]
-        self.pair_action = listing.action[self.first_outcome[:-1]]
-        self.first_pair = np.searchsorted(self.pair_state, np.arange(len(self.states) + 1))
+        firsts, self.grid = self.first_outcome[:-1], grid
+        super().__init__(
+            listing.states, listing.actions, listing.state[firsts], listing.action[firsts]
+        )
         self.probability, self.next_state = listing.probability, listing.next_state
         self.reward, self.noise, self.done = listing.reward, listing.noise, listing.done
         self.start = start_distribution(start, self.states, np.diff(self.first_pair) > 0)
@@ -186,7 +182,7 @@ class World:
         """
         if find_spec("gymnasium") is None:
             raise ModuleNotFoundError("to_gymnasium needs Gymnasium: pip install gymnasium")
-        from rlbook.mdp.gym_env import WorldEnv
+        from rlbook.io.gym_env import WorldEnv
 
         return WorldEnv(self, max_steps)
 
@@ -196,8 +192,8 @@ class World:
         >>> World.from_map(".SG").reset(np.random.default_rng(0))
         (0, 1)
         """
-        starts, bounds = self._starts
-        return self.states[starts[bounds.searchsorted(rng.random(), "right") if len(bounds) else 0]]
+        starts, sampler = self._starts
+        return self.states[starts[sampler.pick(0, rng.random()) if len(starts) > 1 else 0]]
 
     def step(self, state: Any, action: Any, rng: np.random.Generator) -> tuple[float, Any, bool]:
         """Take one action, and return (reward, next state, done).
@@ -208,20 +204,9 @@ class World:
         (1.0, (0, 2), True)
         """
         pair = self.pair(state, action)
-        first, end = self.first_outcome[pair : pair + 2].tolist()
-        luck = rng.standard_normal()
-        # Hold one uniform number against the running total. The last takes any rounding error.
-        bounds = list(accumulate(self.probability[first : end - 1].tolist()))
-        outcome = self._outcome(first + bisect(bounds, rng.random()))
-        return outcome.reward + outcome.noise * luck, outcome.next_state, outcome.done
-
-    def legal_actions(self, state: Any) -> tuple[Any, ...]:
-        """The actions open in `state`. A terminal state has none.
-
-        >>> World.from_map("SG").legal_actions((0, 0))
-        ('up', 'right', 'down', 'left')
-        """
-        return tuple(self.actions[action] for action in self._pairs(state)[1])
+        normal = rng.standard_normal()
+        outcome = self._outcome(self._sampler.pick(pair, rng.random()))
+        return outcome.reward + outcome.noise * normal, outcome.next_state, outcome.done
 
     def outcomes(self, state: Any, action: Any) -> list[Outcome]:
         """Everything that can follow `action` in `state`, in the order listed.
@@ -250,58 +235,19 @@ class World:
             strict=True,
         )
 
-    def pair(self, state: Any, action: Any) -> int:
-        """The position of (state, action) among the pairs.
-
-        >>> World.from_map("S.G").pair((0, 1), "right")
-        5
-        """
-        first, legal = self._pairs(state)
-        if not legal:
-            raise ValueError(f"state {state!r} is terminal, so it has no actions: start again")
-        if (position := self.actions.index(action)) not in legal:
-            allowed = some(self.legal_actions(state))
-            raise ValueError(f"action {action!r} is not legal in state {state!r}: use {allowed}")
-        return first + legal.index(position)
-
-    def state_table(self, values: ArrayLike) -> Table:
-        """Label one number per state.
-
-        >>> World.from_map("S#G").state_table([0.5, 0])
-              0  1     2
-        0  0.50  #  0.00
-        """
-        return Table(values, self.states)
-
-    def pair_table(self, values: ArrayLike) -> Table:
-        """Lay out one number per pair as states by actions, with NaN where an action is illegal.
-
-        >>> World.from_map("SG").pair_table([0, 1, 0, 0])
-                  up  right  down  left
-        (0, 0)  0.00   1.00  0.00  0.00
-        (0, 1)     -      -     -     -
-        """
-        within_limit("states times actions", len(self.states) * len(self.actions), MOST_TABLE_CELLS)
-        cells = np.full((len(self.states), len(self.actions)), np.nan)
-        cells[self.pair_state, self.pair_action] = values
-        return Table(cells, self.states, self.actions)
-
     def __repr__(self) -> str:
         sizes = {"state": len(self.states), "action": len(self.actions), "outcome": len(self.done)}
         counts = (f"{size:,} {noun}{'s' * (size != 1)}" for noun, size in sizes.items())
         return f"<World: {', '.join(counts)}>"
 
     @cached_property
-    def _starts(self) -> tuple[Ints, Floats]:
-        """The states that may be first, and the bounds between their chances."""
+    def _starts(self) -> tuple[Ints, Sampler]:
         starts = np.flatnonzero(self.start)
-        return starts, self.start[starts[:-1]].cumsum()
+        return starts, Sampler.of(self.start[starts])
 
-    def _pairs(self, state: Any) -> tuple[int, list[int]]:
-        """A state's first pair, and the action of each of its pairs."""
-        position = self.states.index(state)
-        first, end = self.first_pair[position : position + 2].tolist()
-        return first, self.pair_action[first:end].tolist()
+    @cached_property
+    def _sampler(self) -> Sampler:
+        return Sampler(self.first_outcome, self.probability)
 
     def _outcome(self, i: int) -> Outcome:
         next_state = self.states[self.next_state.item(i)]

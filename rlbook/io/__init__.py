@@ -1,0 +1,1 @@
+"""The ways into and out of a world: rows, CSV files, maps, arrays and Gymnasium."""

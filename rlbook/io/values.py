@@ -1,0 +1,82 @@
+"""Values to begin from, in any form that people have them, as one array."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rlbook.checks import finite
+from rlbook.pairs import Pairs
+from rlbook.tables import Floats, Table
+
+Estimates = ArrayLike | Mapping[Any, Any] | Table
+"""One number for all, a dictionary by state, a `Table`, or an array in the order of the states."""
+
+
+def read_values(
+    name: str, given: Estimates, world: Pairs, *, by_action: bool = False, missing: float = np.nan
+) -> Floats:
+    """A number for each state or, `by_action`, for each pair. A terminal state is worth 0.
+
+    `missing` stands in where a dictionary or a table has no entry. NaN refuses such a one.
+
+    >>> from rlbook.worlds import chain
+    >>> read_values("initial", {"B": 2}, chain(), missing=0).tolist()
+    [0.0, 2.0, 0.0, 0.0]
+    """
+    live = np.flatnonzero(np.diff(world.first_pair))
+    where = (world.pair_state, world.pair_action) if by_action else (live,)
+    labels = world.states, world.actions if by_action else None
+    if isinstance(given, Table) and (given.rows, given.columns) == labels:
+        found = given.values[where]
+    elif isinstance(given, Table | Mapping):
+        states = (world.states[state] for state in where[0].tolist())
+        actions = (world.actions[a] if by_action else None for a in where[-1].tolist())
+        entries = zip(states, actions, strict=True)
+        found = np.array([look_up(name, given, *entry, missing=missing) for entry in entries])
+    elif np.ndim(given):
+        found = _array(name, given, world, by_action)[where]
+    else:
+        found = np.full(len(where[0]), finite(name, given))
+    for position in np.flatnonzero(~np.isfinite(found))[:1]:
+        raise _lacking(name, world.states[where[0][position]], by_action)
+    if by_action:
+        return found
+    values = np.zeros(len(world.states))
+    values[live] = found
+    return values
+
+
+def look_up(name: str, given: Any, state: Any, action: Any, *, missing: float) -> float:
+    """One entry of a dictionary or a table. With no `action`, a state's value."""
+    if state not in given:
+        return missing
+    entry = given[state]
+    if action is not None:
+        if isinstance(entry, Table | Mapping) and action not in entry:
+            return missing
+        try:
+            entry = entry[action]
+        except (LookupError, TypeError):
+            raise _lacking(name, state, by_action=True) from None
+    return finite(f"{name} in state {state!r}", entry)
+
+
+def _array(name: str, given: Any, world: Pairs, by_action: bool) -> Floats:
+    """States (by actions), from an array of that shape or of the map's."""
+    try:
+        array = np.asarray(given, float)
+    except (TypeError, ValueError):
+        raise ValueError(f"{name} must hold numbers, in rows of equal length") from None
+    columns = (len(world.actions),) if by_action else ()
+    if (grid := world.states.grid_shape) and array.shape == grid + columns:
+        array = array[tuple(np.transpose(list(world.states)))]
+    if array.shape != (shape := (len(world.states), *columns)):
+        raise ValueError(f"{name} has shape {array.shape}, but this world needs {shape}")
+    return array
+
+
+def _lacking(name: str, state: Any, by_action: bool) -> ValueError:
+    wanted = "a number for each legal action" if by_action else "a number"
+    return ValueError(f"{name} needs {wanted} in state {state!r}")

@@ -1,0 +1,76 @@
+"""States and their legal actions: the shape of a world's tables, without its rules."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rlbook.checks import some, within_limit
+from rlbook.tables import Ints, Labels, Table
+
+MOST_TABLE_CELLS = 100_000_000
+
+
+class Pairs:
+    """A *pair* is a state with one of its legal actions. `World` explains the attributes."""
+
+    def __init__(
+        self, states: Labels, actions: Labels, pair_state: Ints, pair_action: Ints
+    ) -> None:
+        self.states, self.actions = states, actions
+        self.pair_state, self.pair_action = pair_state, pair_action
+        self.first_pair = np.searchsorted(pair_state, np.arange(len(states) + 1))
+
+    def legal_actions(self, state: Any) -> tuple[Any, ...]:
+        """The actions open in `state`. A terminal state has none.
+
+        >>> from rlbook import World
+        >>> World.from_map("SG").legal_actions((0, 0))
+        ('up', 'right', 'down', 'left')
+        """
+        return tuple(self.actions[action] for action in self._pairs(state)[1])
+
+    def pair(self, state: Any, action: Any) -> int:
+        """The position of (state, action) among the pairs.
+
+        >>> from rlbook import World
+        >>> World.from_map("S.G").pair((0, 1), "right")
+        5
+        """
+        first, legal = self._pairs(state)
+        if not legal:
+            raise ValueError(f"state {state!r} is terminal, so it has no actions: start again")
+        if (position := self.actions.index(action)) not in legal:
+            allowed = some(self.legal_actions(state))
+            raise ValueError(f"action {action!r} is not legal in state {state!r}: use {allowed}")
+        return first + legal.index(position)
+
+    def state_table(self, values: ArrayLike) -> Table:
+        """Label one number per state.
+
+        >>> from rlbook import World
+        >>> World.from_map("S#G").state_table([0.5, 0])
+              0  1     2
+        0  0.50  #  0.00
+        """
+        return Table(values, self.states)
+
+    def pair_table(self, values: ArrayLike) -> Table:
+        """Lay out one number per pair as states by actions, with NaN where an action is illegal.
+
+        >>> from rlbook import World
+        >>> World.from_map("SG").pair_table([0, 1, 0, 0])
+                  up  right  down  left
+        (0, 0)  0.00   1.00  0.00  0.00
+        (0, 1)     -      -     -     -
+        """
+        within_limit("states times actions", len(self.states) * len(self.actions), MOST_TABLE_CELLS)
+        cells = np.full((len(self.states), len(self.actions)), np.nan)
+        cells[self.pair_state, self.pair_action] = values
+        return Table(cells, self.states, self.actions)
+
+    def _pairs(self, state: Any) -> tuple[int, list[int]]:
+        """A state's first pair, and the action of each of its pairs."""
+        position = self.states.index(state)
+        first, end = self.first_pair[position : position + 2].tolist()
+        return first, self.pair_action[first:end].tolist()
