@@ -8,11 +8,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from rlbook.draw.chart import Floats
 from rlbook.draw.chart_layout import Axis
 from rlbook.draw.sketch import Sketch
 from rlbook.draw.strokes import xy
 from rlbook.draw.style import COLOURS, SMALLEST, paint, text_width
+from rlbook.tables import Floats
 
 # matplotlib knows no CSS variables, so each colour travels through it as a stand-in.
 STAND_INS = {name: f"#abcd{index:02x}" for index, name in enumerate(COLOURS)}

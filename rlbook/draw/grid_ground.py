@@ -9,11 +9,11 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from rlbook.draw.chart import Floats
 from rlbook.draw.sketch import Sketch
 from rlbook.draw.strokes import Point, xy
 from rlbook.draw.style import COLOURS, SMALLEST, number, text_width
 from rlbook.io.maps import Grid
+from rlbook.tables import Floats
 
 Square = tuple[int, int]
 MARGIN = 3

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from rlbook.draw.chart import Floats
 from rlbook.draw.grid_ground import SHADES, Square, Squares, shades, wash
 from rlbook.draw.sketch import Sketch
 from rlbook.draw.strokes import arrowhead, xy
 from rlbook.draw.style import SMALLEST, number, paint
+from rlbook.tables import Floats
 
 ROOMS = (400, 480, 560, 640, 720)  # the widths at which charts.css can reveal small print
 Moves = Mapping[Square, list[Square]]  # each square's chosen steps, as (down, right)

@@ -8,7 +8,6 @@ from numpy.typing import ArrayLike
 
 from rlbook.checks import within_limit
 from rlbook.draw import grid_notes as notes
-from rlbook.draw.chart import Floats
 from rlbook.draw.grid_ground import (
     MARGIN,
     Square,
@@ -22,6 +21,7 @@ from rlbook.draw.sketch import Sketch
 from rlbook.draw.strokes import arrowhead, beside, xy
 from rlbook.draw.style import PHONE, SMALLEST, shorten, text_width
 from rlbook.io.maps import Grid
+from rlbook.tables import Floats
 from rlbook.world import World
 
 MOST_SQUARES_ACROSS = 40  # a larger map is drawn as pixels, without numbers or arrows

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rlbook.checks import positive
-from rlbook.draw.chart import Floats
 from rlbook.draw.grid_ground import (
     MARGIN,
     Square,
@@ -19,7 +18,7 @@ from rlbook.draw.grid_page import MOST_SQUARES_ACROSS, GridPage, Path
 from rlbook.draw.sketch import Diagram, Sketch
 from rlbook.draw.style import number
 from rlbook.io.maps import MOVES
-from rlbook.tables import Labels
+from rlbook.tables import Floats, Labels
 from rlbook.world import World
 
 
