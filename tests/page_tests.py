@@ -138,6 +138,7 @@ class SeedTest(pytest.Item):
     def __init__(self, *, shift, **options):
         super().__init__(**options)
         self.shift = shift
+        self.add_marker("slow")
 
     def runtest(self):
         if error := self.error():

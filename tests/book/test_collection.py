@@ -99,3 +99,29 @@ def test_recording_then_changing_a_page(project):
 )
 def test_shifting_seeds(code, shifted):
     assert shift_seeds(code, 10) == shifted
+
+
+SOME_SLOW = """import pytest
+@pytest.fixture
+def browser(): ...
+def test_quick(): ...
+def test_by_fixture(browser): ...
+@pytest.mark.slow
+def test_by_marker(): ...
+"""
+
+
+@pytest.mark.parametrize(
+    ("arguments", "summary"),
+    [
+        ([], "1 passed, 2 deselected"),
+        (["--slow"], "3 passed"),
+        (["-n", "auto", "test_some.py"], "3 passed"),
+        (["-k", "test_by"], "2 passed, 1 deselected"),
+    ],
+)
+def test_slow_tests_run_when_they_are_asked_for(project, arguments, summary):
+    (project / "test_some.py").write_text(SOME_SLOW)
+    report = run_pytest(project, "--ignore=docs", *arguments)
+    assert f" {summary} in " in report
+    assert "workers" not in report

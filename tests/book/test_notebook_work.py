@@ -21,6 +21,7 @@ def test_it_prints_what_was_recorded(file, tmp_path, pytestconfig):
     assert printed == recording.read_text("utf-8"), "if that is right, run this with --record"
 
 
+@pytest.mark.slow
 def test_its_claims_hold_on_other_seeds(file, tmp_path):
     run_notebook(file, tmp_path, SEED_SHIFTS[0])  # the claims are asserts in its cells
 

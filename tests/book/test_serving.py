@@ -2,7 +2,11 @@
 
 import os
 
+import pytest
+
 from tests.book.test_notebooks import notebook
+
+pytestmark = pytest.mark.slow
 
 PAGE = """# Home
 
