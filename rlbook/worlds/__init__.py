@@ -10,10 +10,12 @@ from rlbook.worlds.grids import (
     windy,
     world_4x3,
 )
+from rlbook.worlds.rental import car_rental
 from rlbook.worlds.small import chain, exam, maximisation_bias, random_walk, short_corridor
 
 __all__ = [
     "blackjack",
+    "car_rental",
     "chain",
     "cliff",
     "dyna_maze",

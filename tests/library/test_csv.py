@@ -113,7 +113,7 @@ def as_text(world):
 
 @pytest.mark.parametrize("name", worlds.__all__)
 def test_every_ready_made_world_reads_back(name, tmp_path):
-    world = getattr(worlds, name)()
+    world = worlds.car_rental(4) if name == "car_rental" else getattr(worlds, name)()
     world.to_csv(tmp_path / "world.csv")
     assert as_text(World.from_csv(tmp_path / "world.csv")) == as_text(world)
 

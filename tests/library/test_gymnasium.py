@@ -78,7 +78,8 @@ def test_an_environment_unlike_its_table_is_refused(make, message):
 
 @pytest.mark.parametrize("name", worlds.__all__)
 def test_gymnasiums_checker_passes(name):
-    check_env(getattr(worlds, name)().to_gymnasium(max_steps=20))
+    world = worlds.car_rental(4) if name == "car_rental" else getattr(worlds, name)()
+    check_env(world.to_gymnasium(max_steps=20))
 
 
 def test_out_and_in_again():

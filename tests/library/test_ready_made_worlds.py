@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.stats import poisson
 
 from rlbook import worlds
 from rlbook.io.policy import pair_probabilities
@@ -98,3 +99,36 @@ def test_tic_tac_toe():
     world = worlds.tic_tac_toe()
     assert np.count_nonzero(np.diff(world.first_pair)) == 2423
     assert values(world)["........."] == pytest.approx(191 / 192)
+
+
+def test_car_rental_matches_a_count_of_every_possible_day():
+    world = worlds.car_rental(3, max_move=2, requests=(1, 2), returns=(1.5, 0.5), move_cost=3)
+    asked_1, asked_2, back_1, back_2 = np.indices((18,) * 4)
+    chance = poisson.pmf(asked_1, 1) * poisson.pmf(asked_2, 2)
+    chance *= poisson.pmf(back_1, 1.5) * poisson.pmf(back_2, 0.5)
+    for first, second in world.states:
+        moves = [move for move in range(-2, 3) if first - move >= 0 and second + move >= 0]
+        assert list(world.legal_actions((first, second))) == moves
+        for move in moves:
+            cars_1, cars_2 = min(first - move, 3), min(second + move, 3)
+            out_1, out_2 = np.minimum(asked_1, cars_1), np.minimum(asked_2, cars_2)
+            after = 4 * (cars_1 - out_1 + back_1).clip(0, 3) + (cars_2 - out_2 + back_2).clip(0, 3)
+            paid = 10 * (out_1 + out_2) - 3 * abs(move)
+            p, states, rewards, _, _ = zip(*world.outcomes((first, second), move), strict=True)
+            assert states == tuple(divmod(i, 4) for i in range(16))
+            assert p == pytest.approx(np.bincount(after.ravel(), chance.ravel()), abs=1e-9)
+            takings = np.bincount(after.ravel(), (chance * paid).ravel())
+            assert np.multiply(p, rewards) == pytest.approx(takings, abs=1e-8)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"capacity": 1000}, "too large"),
+        ({"requests": 3}, "a mean for each branch"),
+        ({"returns": (1, -1)}, "returns must be at least 0"),
+    ],
+)
+def test_bad_car_rentals(options, message):
+    with pytest.raises(ValueError, match=message):
+        worlds.car_rental(**options)
