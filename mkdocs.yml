@@ -1,6 +1,7 @@
 site_name: rlbook
 site_description: Reinforcement learning from zero, in a sketchbook whose every number is computed.
-site_url: !ENV SITE_URL # optional: only the sitemap and the 404 page use it
+site_url: !ENV SITE_URL # optional: for the sitemap, the 404 page and the command that installs rlbook
+repo_url: !ENV REPO_URL # optional: for a link at the foot of each page
 
 nav:
   - Home: index.md
@@ -36,7 +37,7 @@ nav:
       - Writing an exercise: reference/exercises.md
       - Writing a lab: reference/labs.md
 
-# No repo_url and no web fonts: either would call a third party from every page.
+# Material's web fonts would call a third party from every page.
 theme:
   name: material
   custom_dir: docs/_builder/theme
@@ -57,6 +58,8 @@ watch:
 exclude_docs: |
   /_builder/
   /_runtime/
+  /assets/css/
+  /assets/js/
   *.py
   __pycache__/
 

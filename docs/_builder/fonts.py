@@ -9,7 +9,7 @@ from fontTools import subset, version
 from fontTools.ttLib import TTFont
 from fontTools.varLib.instancer import instantiateVariableFont
 
-from _builder.vendor.store import digest, made_once
+from _builder.vendor.store import digest, made_once, with_digest
 
 LATIN = "20-7E,A0-FF,131,152-153,2009,2013-2014,2018-201E,2022,2026,2032-2033,20AC,2212"
 GREEK = "391-3A9,3B1-3C9"
@@ -76,16 +76,24 @@ def font_files(node_modules: Path | None) -> dict[str, Path]:
     fonts = {face: node_modules / face.source for face in faces()} if node_modules else {}
 
     def write(folder: Path) -> None:
+        rules = ""
         for face, source in fonts.items():
-            cut(source, face).save(folder / source.name)
+            font = io.BytesIO()
+            cut(source, face).save(font)
+            rules += face.rule(write_with_digest(folder, source.name, font.getvalue()))
             package = source.parents[1]  # the Open Font Licence travels with each font
             shutil.copy(package / "LICENSE", folder / f"{package.name}-licence.txt")
-        rules = (face.rule(source.name) for face, source in fonts.items())
-        (folder / "fonts.css").write_text("".join(rules), "utf-8")
+        write_with_digest(folder, "fonts.css", rules.encode())
 
     key = digest(Path(__file__), version.encode(), *fonts.values())
     folder = made_once(f"fonts/{key}", key, write)
     return {f"assets/fonts/{file.name}": file for file in sorted(folder.glob("[!.]*"))}
+
+
+def write_with_digest(folder: Path, name: str, content: bytes) -> str:
+    name = with_digest(name, content)
+    (folder / name).write_bytes(content)
+    return name
 
 
 def cut(source: Path, face: Face) -> TTFont:

@@ -46,10 +46,15 @@ def on_env(env: Environment, config: MkDocsConfig, files: Files) -> None:
     env.bytecode_cache = sites[0].templates
     sites[0].rendered.keep_api_pages()
     sites[0].check_links(files)
+    sites[0].publication.tell_templates(env, files, config)
 
 
 def on_post_page(output: str, page: Page, config: MkDocsConfig) -> str:
     return sites[0].with_drawings(output, page)
+
+
+def on_post_build(config: MkDocsConfig) -> None:
+    sites[0].publication.write(config)
 
 
 def on_shutdown() -> None:

@@ -4,6 +4,7 @@ from html import escape
 
 from _builder.lab_recording import record
 from _builder.page import Page
+from _builder.vendor.store import with_digest
 from _runtime.fences import Fence
 from _runtime.lab import Choice, Frame, Lab, Part, Seed, Slider, Switch, Text, find
 from _runtime.lab.frame import AREAS, part_data
@@ -17,8 +18,9 @@ def render(fence: Fence, page: Page) -> str:
     (name,) = fence.options
     lab = find(name)
     first = next(lab.frames())
-    path = f"assets/labs/{name}.json"
-    page.publish(path, record(lab))
+    recording = record(lab)
+    path = with_digest(f"assets/labs/{name}.json", recording)
+    page.publish(path, recording)
     main, side, below = (area(which, first, page) for which in AREAS)
     return f"""
 <section class="lab sketch" id="lab-{name.replace(".", "-")}" tabindex="-1" data-search-exclude

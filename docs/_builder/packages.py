@@ -4,7 +4,6 @@ Without npm or a network the book still builds, and one line says what it lacks.
 an error.
 """
 
-import json
 import os
 from collections.abc import Callable
 from functools import cache
@@ -13,16 +12,12 @@ from typing import TypeVar
 
 from mkdocs.exceptions import PluginError
 
-from _builder.vendor.book import DOCS, book_files
+from _builder.vendor.book import book_files
+from _builder.vendor.bundle import Bundle, bundled, unbundled
 from _builder.vendor.install import Unavailable, log, npm_packages
-from _builder.vendor.modules import COPIED, module_files
 from _builder.vendor.python import python_files
-from _builder.vendor.store import made_for
 
 T = TypeVar("T")
-
-VENDOR = "assets/vendor"
-NOT_INSTALLED = 'throw new Error("This copy of the book was built without npm.");\n'
 
 
 def unless_unavailable(make: Callable[[], T], lacking: str) -> T | None:
@@ -48,32 +43,16 @@ def interpreter() -> dict[str, Path] | None:
     return unless_unavailable(lambda: python_files(home), "no Python in the browser")
 
 
-def browser_files(docs: Path = DOCS) -> dict[str, Path]:
-    """Path in the site -> file to publish there. `docs` is the folder that holds the pages."""
-    home, python = node_modules(), interpreter()
-    files = module_files(home) if home else stand_ins()
-    python = python | book_files(docs) if python else {}
-    files |= {f"pyodide/{file.name}": file for file in python.values()}
-    files["python.json"] = text_file(json.dumps(manifest(python)))
-    return {f"{VENDOR}/{path}": file for path, file in files.items()}
+def python_archives(docs: Path) -> dict[str, Path]:
+    """What the browser downloads to run Python, by name. It is empty if this build has none."""
+    python = interpreter()
+    return python | book_files(docs) if python else {}
 
 
-def manifest(python: dict[str, Path]) -> list[dict[str, str | int]]:
-    """What the browser downloads to run Python. It is empty if this build has no Python."""
-    return [
-        {"name": name, "path": f"pyodide/{file.name}", "size": file.stat().st_size}
-        for name, file in python.items()
-    ]
-
-
-def stand_ins() -> dict[str, Path]:
-    """Files in place of the packages, so that an import fails with the reason and not a 404."""
-    texts = {".js": NOT_INSTALLED, ".css": ""}
-    return {path: text_file(texts[end]) for path in COPIED if (end := Path(path).suffix) in texts}
-
-
-def text_file(text: str) -> Path:
-    def write(folder: Path) -> None:
-        (folder / "text").write_text(text, "utf-8")
-
-    return made_for(text.encode(), write) / "text"
+def scripts_and_styles(docs: Path) -> Bundle:
+    if home := node_modules():
+        try:
+            return bundled(docs / "assets", home)
+        except Unavailable as cause:
+            log.error(cause)  # this fails a build, and leaves `mkdocs serve` running
+    return unbundled(docs / "assets")

@@ -17,8 +17,7 @@ from _builder.book import Book, nav_titles
 from _builder.building import Built
 from _builder.errors import PageError, page_error
 from _builder.extension import EXTENSIONS, BookExtension, Fragments
-from _builder.fonts import font_files
-from _builder.packages import browser_files, node_modules
+from _builder.publication import Publication
 from _builder.sources import signature
 from _builder.workshop import Workshop
 
@@ -59,8 +58,7 @@ class Site:
             raise PluginError(f"RLBOOK_ONLY names {', '.join(sorted(unknown))}: no such page")
         self.paths = [path for path in pages if path in (self.only or pages)]
         self.workshop.start(self.book, self.paths)
-        for path, source in (browser_files(self.docs) | font_files(node_modules())).items():
-            files.append(generated(config, path, abs_src_path=str(source)))
+        self.publication = Publication(self.docs)
         if self.remember:
             self.search_entries.lend_to(config)
 
@@ -76,9 +74,9 @@ class Site:
             if name not in files.src_uris:
                 files.append(generated(config, name, content=content))
         if self.remember:
-            # What a link may lead to. Python's files are left out: each edit may rename one.
+            # What a link may lead to. Recordings are left out: each edit may rename one.
             published = (f.src_uri for f in files if f.inclusion != InclusionLevel.EXCLUDED)
-            targets = {name for name in published if not name.endswith(".gzip")}
+            targets = {name for name in published if not name.startswith("assets/labs/")}
             settings = signature(Path(config.config_file_path))
             version = settings, targets, built.markdown, self.current
             library = self.workshop.generation

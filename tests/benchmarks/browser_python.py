@@ -6,10 +6,10 @@ import shutil
 
 from playwright.sync_api import sync_playwright
 
-from _builder.packages import browser_files, node_modules
+from _builder.packages import node_modules
 from _builder.vendor.install import wheels
-from tests.benchmarks import ROOT
 from tests.benchmarks.measuring import Row
+from tests.browser.bare_site import publish_bare
 from tests.browser.conftest import QUIET, serving
 
 REPEATS = 3
@@ -41,12 +41,7 @@ TIMED = """async (question) => {
 
 def lay_out(site):
     """The book's Python beside Pyodide and numpy as they are published. Returns each one's size."""
-    shutil.copytree(ROOT / "docs/assets/js", site / "assets/js")
-    (site / "index.html").write_text('<link rel="icon" href="data:,">')
-    for path, source in browser_files().items():
-        (site / path).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(source, site / path)
-    manifest = json.loads((site / "assets/vendor/python.json").read_text())
+    manifest = publish_bare(site)["python"]
     ours = sum(file["size"] for file in manifest if file["name"] != "rest.zip")
 
     (numpy,) = (wheel for wheel in wheels() if wheel.name.startswith("numpy"))

@@ -14,7 +14,7 @@ from tests.benchmarks import ROOT
 from tests.benchmarks.measuring import Row
 from tests.books import mkdocs_build
 from tests.browser.conftest import QUIET, SUB_PATH, serving
-from tests.browser.labs import LabPage
+from tests.browser.labs import SCRIPT, LabPage
 from tests.lab_names import LAB_NAMES
 
 MOVES, FRAME = 7, 1 / 60
@@ -27,7 +27,7 @@ READ_IT_ALL = """async () => {
     }
     await document.fonts.ready;
 }"""
-LOAD_PYTHON = "async (site) => (await import(`${site}assets/js/python.js`)).load()"
+LOAD_PYTHON = f"async () => {SCRIPT}.load()"
 # A slider goes to a value that it has not had before, so that nothing remembered can answer.
 MOVE = """async (field, move) => {
     const lab = field.closest(".lab");
@@ -72,7 +72,7 @@ def answers(page, url, name):
     """The seconds that each move of each slider took. A lab with none has its other settings."""
     page.goto("about:blank")
     lab = LabPage(page, url, name)
-    assert page.evaluate(LOAD_PYTHON, url)
+    assert page.evaluate(LOAD_PYTHON)
     form, seconds = lab.element.locator(".lab-settings"), {}
     sliders = form.locator("[name][type=range]").all()
     for field in sliders or form.locator("select[name], [name][type=checkbox]").all():

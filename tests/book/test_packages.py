@@ -5,7 +5,6 @@ import io
 import json
 import logging
 import os
-import re
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -16,8 +15,6 @@ from mkdocs.exceptions import PluginError
 
 from _builder import packages
 from _builder.vendor import book, install, store
-
-MANIFEST = "assets/vendor/python.json"
 
 
 @pytest.fixture
@@ -31,13 +28,6 @@ def empty_cache(tmp_path, monkeypatch):
 def no_npm(empty_cache, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.delenv("CI", raising=False)
-
-
-@pytest.fixture(scope="module")
-def files():
-    if not packages.interpreter():
-        pytest.skip("The browser's packages need npm on PATH and a network.")
-    return packages.browser_files()
 
 
 def test_builds_side_by_side_make_a_folder_once(empty_cache):
@@ -72,7 +62,7 @@ def test_without_npm_one_line_says_what_is_missing(no_npm, caplog):
         assert packages.node_modules() is None
     (line,) = caplog.messages
     assert line.startswith("npm is not on PATH, so this build has system fonts")
-    assert json.loads(packages.browser_files()[MANIFEST].read_text()) == []
+    assert packages.python_archives(book.DOCS) == {}
 
 
 def test_without_npm_ci_fails(no_npm, monkeypatch):
@@ -108,21 +98,15 @@ def test_the_books_zip_follows_its_sources_and_not_its_prose(empty_cache, tmp_pa
     assert zip_for("x = 2", "Words.").name != first.name
 
 
-def test_python_is_within_its_size_even_with_the_part_that_waits(files):
-    listed = json.loads(files[MANIFEST].read_text())
-    sizes = [files[f"assets/vendor/{file['path']}"].stat().st_size for file in listed]
-    assert 5_000_000 < sum(sizes) < 10_000_000
-
-
-def test_every_import_in_the_editor_is_a_published_file(files):
-    sources = [file.read_text("utf-8") for path, file in files.items() if "/codemirror/" in path]
-    imported = {name for text in sources for name in re.findall(r"(?m)^import .*'(.*)';", text)}
-    assert "./state.js" in imported
-    assert all(f"assets/vendor/codemirror/{name.removeprefix('./')}" in files for name in imported)
+@pytest.mark.slow  # a first run fetches and compiles it
+def test_python_is_within_its_size_even_with_the_part_that_waits():
+    if not (archives := packages.python_archives(book.DOCS)):
+        pytest.skip("The browser's packages need npm on PATH and a network.")
+    assert 5_000_000 < sum(file.stat().st_size for file in archives.values()) < 10_000_000
 
 
 def test_old_versions_of_the_book_are_cleared_away(empty_cache):
-    stale, recent = (store.made_for(content, lambda new: None) for content in (b"a", b"b"))
+    stale, recent = (store.made_for(key, lambda new: None) for key in "ab")
     os.utime(stale, (0, 0))
-    store.made_for(b"c", lambda new: None)
+    store.made_for("c", lambda new: None)
     assert (stale.exists(), recent.exists()) == (False, True)

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from _runtime.lab import link
 
 PATIENCE = 120_000  # milliseconds; Python has to load, on a busy machine
+SCRIPT = '(await import(document.querySelector("script[type=module]").src))'  # main.js's exports
 
 
 def lesson_of(name):

@@ -18,9 +18,8 @@ PAGES = [
 
 # To save time the blocks of a page share an interpreter. Each still starts from an empty namespace
 # and replays only what it needs, through the function that the Run button calls.
-RUN_ALL = """async (scripts) => {
-    const { Session } = await import(`${scripts}/python.js`);
-    const { blocks } = await import(`${scripts}/editor/page.js`);
+RUN_ALL = """async () => {
+    const { Session, blocks } = await import(document.querySelector("script[type=module]").src);
     const text = (markup) => new DOMParser().parseFromString(markup, "text/html").body.textContent;
     const session = new Session();
     const patient = { timeLimit: 600 }; // the tests may share a small machine
@@ -78,7 +77,7 @@ def test_each_block_gives_its_built_output(new_page, base_url, path):
     requested = []
     page.context.on("request", lambda request: requested.append(request.url))
     page.goto(base_url + page_url(path))
-    runs = page.evaluate(RUN_ALL, f"{base_url}assets/js")
+    runs = page.evaluate(RUN_ALL)
     assert all(run["button"] for run in runs)
     wrong = [
         f"{path}, line {run['line']}:\n  browser: {ours}\n  book: {books}"

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from _builder.links import page_url
 from tests.books import ROOT
+from tests.browser.labs import SCRIPT
 
 DOCS = ROOT / "docs"
 PAGES = [
@@ -129,8 +130,7 @@ def test_every_exercise_tells_right_from_wrong(new_page, base_url, path):
     found = exercises(page)
     assert found
     for exercise in found:
-        reveal = "async (element, url) => (await import(url)).reveal(element)"
-        exercise.element.evaluate(reveal, f"{base_url}assets/js/steps.js")
+        exercise.element.evaluate(f"async (element) => {SCRIPT}.reveal(element)")
         globals()[f"answer_{exercise.kind}"](exercise)
 
 
@@ -168,14 +168,13 @@ TYPED = [
 ]
 
 
-def test_numbers_read_as_people_mean_them(examples, base_url):
+def test_numbers_read_as_people_mean_them(examples):
     page = examples()
 
     def mark(typed, value, step, unit="", within=0):
         answer = {"value": value, "step": step, "within": within}
         data = {"answer": answer, "mistakes": [], "unit": unit, "shown": str(value)}
-        script = "async ([url, ...given]) => (await import(url)).markNumber(...given)"
-        return page.evaluate(script, [f"{base_url}assets/js/exercises/number.js", typed, data])
+        return page.evaluate(f"async (given) => {SCRIPT}.markNumber(...given)", [typed, data])
 
     for answer, *groups in TYPED:
         for verdict, texts in zip(["right", "wrong", "note"], groups, strict=True):

@@ -13,7 +13,7 @@ WATCH_GLIDES = """lab => {
 
 def test_the_guided_labs_play_without_python(new_page, base_url):
     page = new_page(reduced_motion="no-preference")
-    page.route("**/worker.js*", lambda route: None)  # never answered, so Python never starts
+    page.route("**/worker.*.js", lambda route: None)  # never answered, so Python never starts
 
     lab = LabPage(page, base_url, "q.first")
     lab.element.evaluate(WATCH_GLIDES)

@@ -9,9 +9,10 @@ from playwright.sync_api import expect
 
 from _builder import packages
 from _builder.vendor import book
+from tests.browser.bare_site import publish_bare
 
 PATIENCE = 120_000  # milliseconds: Python starts slowly on a busy machine
-PAGE = """<link rel="icon" href="data:,"><body><script type="module">
+PAGE = """<body><script type="module">
 import * as python from "./assets/js/python.js";
 Object.assign(window, { python, seen: [] });
 python.watch((status) => seen.push(status));
@@ -21,11 +22,7 @@ CALL = "(given) => python.call(...given).catch(({ kind, message }) => ({ kind, m
 
 
 def publish(site):
-    shutil.copytree(book.DOCS / "assets/js", site / "assets/js", dirs_exist_ok=True)
-    (site / "index.html").write_text(PAGE)
-    for path, source in packages.browser_files().items():
-        (site / path).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(source, site / path)
+    publish_bare(site, PAGE)
     return site
 
 

@@ -82,7 +82,7 @@ def test_a_lesson_is_under_400_kb_before_python(new_page, base_url, site, lesson
 
 def test_without_npm_the_stylesheet_asks_for_no_font():
     ((path, file),) = font_files(None).items()
-    assert (path, file.read_text()) == ("assets/fonts/fonts.css", "")
+    assert (path[-4:], file.read_text()) == (".css", "")
 
 
 def search(page, words):

@@ -8,7 +8,7 @@ let library;
 
 /** Draw a chart in `element`, or update the one that is there. Resolves once it is handed over. */
 export async function drawChart(element, data) {
-  library ??= import("../vendor/uplot/uPlot.esm.js");
+  library ??= import("uplot");
   const { default: uPlot } = await library;
   if (!element.contains(charts.get(element)?.frame ?? null)) {
     charts.get(element)?.destroy();

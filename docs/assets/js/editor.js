@@ -4,8 +4,6 @@ import { Block } from "./editor/block.js";
 import { blocks } from "./editor/page.js";
 import { showStrayEdits } from "./editor/strays.js";
 
-export { openEditor } from "./editor/open.js";
-
 const editable = [...document.querySelectorAll(".block[data-block]")].map(
   (element) => new Block(element, blocks[element.dataset.block]),
 );

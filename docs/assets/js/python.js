@@ -4,6 +4,7 @@
 // code, so it gets an interpreter of its own that is thrown away afterwards. Nothing that such code
 // does can then reach the labs or the next run.
 
+import { checkForNewBuild } from "./build.js";
 import { button, make } from "./elements.js";
 import { download, NOT_BUILT } from "./python/download.js";
 import { failure, Interpreter } from "./python/interpreter.js";
@@ -11,6 +12,7 @@ import { failure, Interpreter } from "./python/interpreter.js";
 const TIME_LIMIT = 60; // seconds
 const LAB_CALLS = "_runtime.lab.";
 const DOWNLOAD_SHARE = 0.9; // of the progress bar; the rest is Python starting
+const OUT_OF_DATE = "The book has changed since this page loaded. Reload it to run Python.";
 
 let status = { phase: "idle", progress: 0 };
 let loading; // Promise of the files, once they have been seen to start
@@ -46,10 +48,9 @@ async function start(afresh) {
     report({ phase: "ready", progress: 1 });
     return files;
   } catch (error) {
-    const canRetry = error.message !== NOT_BUILT;
-    const message = canRetry
-      ? `Python could not load: ${error.message.replace(/\.$/, "")}.`
-      : NOT_BUILT;
+    const reason = (await checkForNewBuild()) ? OUT_OF_DATE : error.message;
+    const canRetry = reason !== NOT_BUILT && reason !== OUT_OF_DATE;
+    const message = canRetry ? `Python could not load: ${reason.replace(/\.$/, "")}.` : reason;
     loading = undefined;
     report({ phase: "failed", progress: 0, message, canRetry });
     throw failure("unavailable", message);

@@ -1,5 +1,7 @@
 // The search dialog. Material's worker does the matching; it and the index load on first use.
 
+import { build, checkForNewBuild, siteUrl } from "./build.js";
+
 const [SETUP, QUERY] = [0, 2]; // the worker's kinds of message
 const SECTIONS_PER_PAGE = 3;
 const RESULTS = 30;
@@ -7,7 +9,6 @@ const RESULTS = 30;
 const dialog = document.querySelector("dialog.search");
 const [input, status, list] = ["input", "[role=status]", "ol"].map((s) => dialog.querySelector(s));
 const settings = JSON.parse(document.getElementById("__config").textContent);
-const root = new URL(`${settings.base}/`, location.href);
 const lessons = JSON.parse(dialog.dataset.lessons); // each one's URL, and the terms it introduces
 const titles = new Map();
 let engine;
@@ -20,7 +21,7 @@ export function open() {
 
 /** Resolves to a function that sends the worker a message and awaits its answer. */
 async function startEngine() {
-  const index = await (await fetch(new URL("search/search_index.json", root))).json();
+  const index = await (await fetch(siteUrl(build.index))).json();
   for (const { location, title } of index.docs) titles.set(location, title);
   const worker = new Worker(settings.search);
   const waiting = [];
@@ -65,7 +66,7 @@ function marked(tag, html, around = Number.POSITIVE_INFINITY) {
 function result(hit) {
   const item = document.createElement("li");
   const link = item.appendChild(document.createElement("a"));
-  link.href = new URL(hit.location, root);
+  link.href = siteUrl(hit.location);
   if (hit.location !== pageOf(hit)) link.append(marked("small", titles.get(pageOf(hit)) ?? ""));
   link.append(marked("b", hit.title), marked("span", hit.text, 9));
   return item;
@@ -99,7 +100,9 @@ async function update() {
     else status.textContent = hits.length ? count : `Nothing found for “${query}”.`;
   } catch {
     engine = undefined;
-    status.textContent = "Search could not load. Check your connection, and type to try again.";
+    status.textContent = (await checkForNewBuild())
+      ? "The book has changed since this page loaded. Reload it to search."
+      : "Search could not load. Check your connection, and type to try again.";
   }
 }
 

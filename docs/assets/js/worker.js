@@ -33,7 +33,10 @@ function theRest(source) {
   const request = Object.assign(new XMLHttpRequest(), { responseType: "arraybuffer" });
   request.open("GET", source, false);
   request.send();
-  if (request.status !== 200) throw new Error(`the server answered ${request.status}`);
+  if (request.status !== 200) {
+    postMessage({ missing: true });
+    throw new Error(`the server answered ${request.status}`);
+  }
   keep("rest.zip", request.response);
   return request.response;
 }

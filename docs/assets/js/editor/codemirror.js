@@ -7,8 +7,8 @@ import {
   indentLess,
   indentMore,
   isolateHistory,
-} from "../../vendor/codemirror/commands.js";
-import { pythonLanguage } from "../../vendor/codemirror/lang-python.js";
+} from "@codemirror/commands";
+import { pythonLanguage } from "@codemirror/lang-python";
 import {
   bracketMatching,
   HighlightStyle,
@@ -16,10 +16,10 @@ import {
   indentUnit,
   syntaxHighlighting,
   syntaxTree,
-} from "../../vendor/codemirror/language.js";
-import { tags } from "../../vendor/codemirror/lezer-highlight.js";
-import { StateEffect, StateField } from "../../vendor/codemirror/state.js";
-import { Decoration, EditorView, keymap, lineNumbers } from "../../vendor/codemirror/view.js";
+} from "@codemirror/language";
+import { StateEffect, StateField } from "@codemirror/state";
+import { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
 import { make } from "../elements.js";
 
 // Pygments' names, so that code has the same colours here as in print.

@@ -1,5 +1,6 @@
 // Where a lab's frames come from: the build's recording if it has them, otherwise Python.
 
+import { checkForNewBuild } from "../build.js";
 import { call, watch } from "../python.js";
 
 const TIME_LIMIT = 120; // seconds for one frame, which may mean making a long run again
@@ -50,7 +51,10 @@ export class Runs {
   recording() {
     this.#recording ??= fetch(this.url)
       .then((response) => response.json())
-      .then(unpack, () => new Map());
+      .then(unpack, () => {
+        checkForNewBuild();
+        return new Map();
+      });
     return this.#recording;
   }
 

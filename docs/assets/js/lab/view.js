@@ -1,12 +1,11 @@
 // Draws a frame. Markup is morphed, not replaced, so that moves animate and the focus stays.
 
+import { Idiomorph } from "idiomorph";
 import { drawChart } from "../charts.js";
 import { make } from "../elements.js";
 
 const AREAS = ["main", "side", "below"];
 const shown = new WeakMap(); // element -> the markup, or the chart's JSON, that it shows
-
-const { Idiomorph } = await import("../../vendor/idiomorph/idiomorph.esm.js");
 
 function fill(element, part) {
   const isChart = typeof part !== "string";

@@ -1,34 +1,22 @@
 // Fetches the files that make up Python, and keeps them for the next page.
 
-const VENDOR = new URL("../../vendor/", import.meta.url);
+import { build, siteUrl } from "../build.js";
+
+const VENDOR = new URL(siteUrl("assets/vendor/"));
 const ON_DEMAND = "rest.zip"; // the worker fetches it if a reader imports something unusual
 
 export const NOT_BUILT =
   "This copy of the book cannot run Python: it was built without npm or without a network.";
 
-let listed;
-
-/** [{ name, path, size }]. The server is asked on every page; each path names its contents. */
-export function listFiles() {
-  listed ??= get("python.json", "no-cache")
-    .then((response) => response.json())
-    .catch((error) => {
-      listed = undefined;
-      throw error;
-    });
-  return listed;
-}
-
 async function get(path, cache) {
-  const response = await fetch(new URL(path, VENDOR), { cache });
+  const response = await fetch(siteUrl(path), { cache });
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
   return response;
 }
 
 /** { blobs by name, keep(name, blob), forget() }. `onProgress` hears the share that has come. */
 export async function download(onProgress, { afresh }) {
-  if (afresh) listed = undefined;
-  const files = await listFiles();
+  const files = build.python; // [{ name, path, size }]
   if (!files.length) throw new Error(NOT_BUILT);
   // Plain http and some private windows have no store. The browser's own cache serves them.
   const store = await globalThis.caches?.open(`rlbook ${VENDOR.pathname}`).catch(() => undefined);
@@ -41,10 +29,10 @@ export async function download(onProgress, { afresh }) {
     onProgress(Math.min(arrived / total, 1));
   };
 
-  const urls = new Map(files.map(({ name, path }) => [name, new URL(path, VENDOR).href]));
+  const urls = new Map(files.map(({ name, path }) => [name, siteUrl(path)]));
   // The first interpreter makes the snapshot, which fits only these files in this browser.
   const madeFrom = new URLSearchParams({
-    of: files.map(({ path }) => path),
+    of: [build.worker, ...files.map(({ path }) => path)],
     in: navigator.userAgent,
   });
   urls.set("snapshot", new URL(`snapshot?${madeFrom}`, VENDOR).href);

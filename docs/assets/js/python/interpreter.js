@@ -1,5 +1,7 @@
 // The page's end of one worker, which holds one Python.
 
+import { build, checkForNewBuild, siteUrl } from "../build.js";
+
 const GRACE = 2; // seconds past a time limit for Python to stop by itself, which a loop in C cannot
 
 export function failure(kind, message) {
@@ -7,7 +9,7 @@ export function failure(kind, message) {
 }
 
 export class Interpreter {
-  #worker = new Worker(new URL("../worker.js", import.meta.url), { type: "module" });
+  #worker = new Worker(siteUrl(build.worker), { type: "module" });
   #job; // { resolve, reject, ...options } of the one message that awaits its answer
   #queue;
   #timer;
@@ -15,10 +17,14 @@ export class Interpreter {
 
   /** `files` is what download() gives. */
   constructor(files) {
-    this.#worker.onmessage = ({ data }) =>
-      data.keep ? files.keep(data.keep, data.blob) : this.#hear(data);
+    this.#worker.onmessage = ({ data }) => {
+      if (data.keep) files.keep(data.keep, data.blob);
+      else if (data.missing) checkForNewBuild();
+      else this.#hear(data);
+    };
     this.#worker.onerror = (event) => {
       event.preventDefault();
+      checkForNewBuild();
       this.end(failure("unavailable", event.message ?? "its worker did not start"));
     };
     this.started = this.#send({ files: files.blobs }, {});

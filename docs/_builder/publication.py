@@ -1,0 +1,85 @@
+"""What one build publishes beside its pages, and how a page finds it.
+
+A browser keeps files for a while, and a reader keeps a page open. So that a page never meets the
+files of another build, each has a digest in its name, and the page itself holds those names.
+The wheel alone keeps its address, because notebooks that readers have downloaded install from it.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+from jinja2 import Environment
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import Files
+
+from _builder import packages
+from _builder.fonts import font_files
+from _builder.vendor.store import copy_files, digest
+from _builder.vendor.wheel import library_wheel
+
+CURRENT = "assets/build.txt"  # a page that misses a file asks this whether it is out of date
+MKDOCSTRINGS_CSS = "assets/_mkdocstrings.css"  # css/reference.css does its work
+# Of Material's own scripts and styles, pages load only the search worker.
+UNUSED_IN_THEME = ("assets/stylesheets/", "assets/javascripts/bundle.")
+STEMMERS = "assets/javascripts/lunr/"  # for search in languages other than English
+NO_WHEEL = r"WHEEL = \"\""  # as a notebook's file spells it
+
+
+class Publication:
+    def __init__(self, docs: Path) -> None:
+        bundle = packages.scripts_and_styles(docs)
+        python = packages.python_archives(docs)
+        fonts = font_files(packages.node_modules())
+        wheel = library_wheel()
+        archives = {name: f"assets/vendor/pyodide/{file.name}" for name, file in python.items()}
+        self.files = bundle.files | fonts | {wheel.name: wheel}
+        self.files |= {archives[name]: file for name, file in python.items()}
+        # What the templates and assets/js/build.js know as `build`. Paths start at the site's root.
+        self.build = {
+            "script": bundle.entries["js/main.js"],
+            "worker": bundle.entries["js/worker.js"],
+            "styles": [*(p for p in fonts if p.endswith(".css")), bundle.entries["css/main.css"]],
+            "standIns": bundle.stand_ins,
+            "python": [
+                {"name": name, "path": archives[name], "size": file.stat().st_size}
+                for name, file in python.items()
+            ],
+            "wheel": wheel.name,
+            "current": CURRENT,
+        }
+
+    def tell_templates(self, env: Environment, files: Files, config: MkDocsConfig) -> None:
+        """Call this once the pages' Markdown has been rendered.
+
+        The search index is written after the pages that name it, so it is named by its sources.
+        """
+        pages = [
+            (file.page.title, file.page.meta, file.page.content) for file in files if file.page
+        ]
+        sources = json.dumps([self.build, list(files.src_uris), pages], default=str)
+        self.id = digest(sources.encode(), Path(config.config_file_path))
+        self.index = f"search/index.{self.id}.json"
+        env.globals["build"] = self.build | {"id": self.id, "index": self.index}
+        leave_out_unused(files, config)
+
+    def write(self, config: MkDocsConfig) -> None:
+        """Call this once MkDocs and its plugins have written the site."""
+        site = Path(config.site_dir)
+        copy_files(self.files, site)
+        shutil.copyfile(site / "search/search_index.json", site / self.index)
+        (site / CURRENT).write_text(self.id, "utf-8")
+        (site / MKDOCSTRINGS_CSS).unlink(missing_ok=True)
+        if config.site_url:
+            filled = json.dumps(f'WHEEL = "{config.site_url}{self.build["wheel"]}"')[1:-1]
+            for notebook in site.rglob("*.ipynb"):
+                notebook.write_text(notebook.read_text("utf-8").replace(NO_WHEEL, filled), "utf-8")
+
+
+def leave_out_unused(files: Files, config: MkDocsConfig) -> None:
+    config.extra_css = [path for path in config.extra_css if path != MKDOCSTRINGS_CSS]
+    is_english = config.plugins["material/search"].config["lang"] == ["en"]
+    unused = (*UNUSED_IN_THEME, STEMMERS) if is_english else UNUSED_IN_THEME
+    for file in list(files):
+        if file.src_uri.startswith(unused) and file.src_dir != config.docs_dir:
+            files.remove(file)
