@@ -6,17 +6,12 @@
 """
 
 from rlbook import bandits, draw, policies, schedules, updates, worlds
-from rlbook.exact import (
-    Solution,
-    Sweep,
-    Values,
-    backup,
-    evaluate,
+from rlbook._fast.solver.answers import backup, evaluate, reward_process, solve
+from rlbook._fast.solver.results import Solution, Sweep, Values
+from rlbook.dp import (
     modified_policy_iteration,
     policy_evaluation,
     policy_iteration,
-    reward_process,
-    solve,
     value_iteration,
 )
 from rlbook.io.listing import Outcome

@@ -25,7 +25,6 @@ from _runtime.lab import (
 )
 from labs.maps import paint, read_map
 from rlbook.draw import number
-from rlbook.exact import Sweep
 
 GARDEN = "G..#..F\n...#...\n.S...H.\n...#...\n"
 BRUSHES = {"Wall": "#", "Hazard": "H", "Snack": "G", "Feast": "F", "Start square": "S"}
@@ -49,7 +48,7 @@ class Solving:
         self.best = rl.solve(self.world, discount=self.discount)
         self.by_policy = settings.method == "policy"
         self.unit = "round" if self.by_policy else "sweep"
-        self.sweeps: list[Sweep] = []
+        self.sweeps: list[rl.Sweep] = []
         method = partial(rl.value_iteration, sweeps=MOST_SWEEPS)
         for sweep in (rl.policy_iteration if self.by_policy else method)(
             self.world, discount=self.discount
@@ -62,10 +61,10 @@ class Solving:
             for world in (garden(text), self.world)
         )
 
-    def error(self, sweep: Sweep) -> float:
+    def error(self, sweep: rl.Sweep) -> float:
         return float(np.abs(sweep.v.values - self.best.v.values).max())
 
-    def swept(self, sweep: Sweep) -> Frame:
+    def swept(self, sweep: rl.Sweep) -> Frame:
         """The square that changed most is marked, with its four moves worked out."""
         zeros = self.world.state_table(np.zeros(len(self.world.states)))
         before = self.sweeps[sweep.number - 2].v if sweep.number > 1 else zeros
@@ -112,7 +111,7 @@ class Solving:
         side = self.side(self.sweeps[-1], where, square, v, q)
         return Frame(status, [grid, self.progress(self.sweeps[-1])], side)
 
-    def progress(self, sweep: Sweep) -> Part:
+    def progress(self, sweep: rl.Sweep) -> Part:
         change, error = number(sweep.change, 3), number(self.error(sweep), 3)
         return readout({self.unit: sweep.number, "largest change": change, "largest error": error})
 
@@ -120,7 +119,9 @@ class Solving:
         press = "paint {0[0]} {0[1]}".format
         return rl.draw.grid(self.world, v, exact=self.best, scale=PAYS["F"], press=press, **layers)
 
-    def side(self, sweep: Sweep, where: str, square: Any, v: rl.Table, q: rl.Table) -> list[Part]:
+    def side(
+        self, sweep: rl.Sweep, where: str, square: Any, v: rl.Table, q: rl.Table
+    ) -> list[Part]:
         sums = []
         for action in self.world.actions:
             outcomes = self.world.outcomes(square, action)

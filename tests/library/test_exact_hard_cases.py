@@ -114,7 +114,7 @@ def test_a_backup_is_one_sweep():
     assert rl.backup(world, first.v, discount=0.9).v["B"] == step.q["B", "right"] == 3.05
 
 
-@patch("rlbook.exact.referee.MOST_SWEEPS", 50)
+@patch("rlbook._fast.solver.referee.MOST_SWEEPS", 50)
 def test_sweeps_that_converge_too_slowly_end_with_an_error():
     with pytest.raises(ValueError, match="not converged in 50 sweeps"):
         list(rl.value_iteration(lingering(0.001), discount=1))

@@ -52,7 +52,9 @@ def check_solution(rules, discount, solve):
 
 def as_if_large():
     """Send tiny worlds down the paths that large ones take."""
-    return patch("rlbook.exact.optimal.FEW_STATES", 0), patch("rlbook.exact.relaxation.BLOCK", 2)
+    return patch("rlbook._fast.solver.optimal.FEW_STATES", 0), patch(
+        "rlbook._fast.solver.relaxation.BLOCK", 2
+    )
 
 
 @seeded(max_examples=400)

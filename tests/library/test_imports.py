@@ -19,7 +19,7 @@ LAYERS = [
     {"world"},
     {"runs", "worlds", "bandits"},
     {"_fast"},
-    {"exact", "learn"},
+    {"dp", "learn"},
     {"draw"},
     {"rlbook"},
     {"_runtime"},

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from rlbook.exact import loops
-from rlbook.exact.linear import FEW_STATES, policy_values
-from rlbook.exact.model import ROUNDING, Model, TooSlow
-from rlbook.exact.paths import chance_of_nearing, route
+from rlbook._fast.solver import loops
+from rlbook._fast.solver.linear import FEW_STATES, policy_values
+from rlbook._fast.solver.model import ROUNDING, Model, TooSlow
+from rlbook._fast.solver.paths import chance_of_nearing, route
 from rlbook.tables import Floats, Ints
 
 MOST_POLICIES = 2000

@@ -4,9 +4,9 @@ from typing import NoReturn
 
 import numpy as np
 
-from rlbook.exact.model import Model
-from rlbook.exact.paths import chance_of_nearing, distances, looping, moves_of
-from rlbook.exact.sparse import Runs
+from rlbook._fast.solver.model import Model
+from rlbook._fast.solver.paths import chance_of_nearing, distances, looping, moves_of
+from rlbook._fast.solver.sparse import Runs
 from rlbook.tables import Bools, Floats, Ints
 
 

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from rlbook._fast.solver.bellman import action_values, average_values, best_values, live_states
+from rlbook._fast.solver.horizon import StepsLeft, work_backwards
+from rlbook._fast.solver.loops import NoFiniteValue
+from rlbook._fast.solver.model import model_of
+from rlbook._fast.solver.optimal import Optimiser
+from rlbook._fast.solver.results import Solution, Values
 from rlbook.checks import between, finite, positive, some
-from rlbook.exact.bellman import action_values, average_values, best_values, live_states
-from rlbook.exact.horizon import StepsLeft, work_backwards
-from rlbook.exact.loops import NoFiniteValue
-from rlbook.exact.model import model_of
-from rlbook.exact.optimal import Optimiser
-from rlbook.exact.results import Solution, Values
 from rlbook.io.policy import Policy, pair_probabilities
 from rlbook.io.rows import read_rows
 from rlbook.tables import Floats, Table

@@ -10,12 +10,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from rlbook.exact import loops
-from rlbook.exact.improvement import improve
-from rlbook.exact.linear import DENSE_STATES, FEW_STATES, policy_values
-from rlbook.exact.model import LONGEST, ROUNDING, Model, TooSlow
-from rlbook.exact.paths import distances
-from rlbook.exact.relaxation import relax
+from rlbook._fast.solver import loops
+from rlbook._fast.solver.improvement import improve
+from rlbook._fast.solver.linear import DENSE_STATES, FEW_STATES, policy_values
+from rlbook._fast.solver.model import LONGEST, ROUNDING, Model, TooSlow
+from rlbook._fast.solver.paths import distances
+from rlbook._fast.solver.relaxation import relax
 from rlbook.progress import Progress
 from rlbook.tables import Bools, Floats, Ints
 

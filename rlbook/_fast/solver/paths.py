@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from rlbook.exact.model import Model
-from rlbook.exact.sparse import Runs
+from rlbook._fast.solver.model import Model
+from rlbook._fast.solver.sparse import Runs
 from rlbook.tables import Bools, Floats, Ints
 
 

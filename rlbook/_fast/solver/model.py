@@ -6,8 +6,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from rlbook.exact.bellman import live_states
-from rlbook.exact.sparse import Layers, Runs, Sparse
+from rlbook._fast.solver.bellman import live_states
+from rlbook._fast.solver.sparse import Layers, Runs, Sparse
 from rlbook.tables import Floats, Ints
 from rlbook.world import World
 

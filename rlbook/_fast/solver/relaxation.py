@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from rlbook.exact.model import ROUNDING, Model
-from rlbook.exact.paths import route
-from rlbook.exact.sparse import Sparse, layered
+from rlbook._fast.solver.model import ROUNDING, Model
+from rlbook._fast.solver.paths import route
+from rlbook._fast.solver.sparse import Sparse, layered
 from rlbook.tables import Floats, Ints
 
 BLOCK = 12_000  # outcomes to back up at once: with fewer, the time goes on calling numpy

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from rlbook._fast.solver.bellman import live_states
+from rlbook._fast.solver.model import Model, model_of
+from rlbook._fast.solver.results import Solution
 from rlbook.checks import count, within_limit
-from rlbook.exact.bellman import live_states
-from rlbook.exact.model import Model, model_of
-from rlbook.exact.results import Solution
 from rlbook.progress import Progress
 from rlbook.tables import Floats
 from rlbook.world import World

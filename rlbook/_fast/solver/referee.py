@@ -8,12 +8,19 @@ from dataclasses import replace
 
 import numpy as np
 
+from rlbook._fast.solver import loops
+from rlbook._fast.solver.answers import (
+    Estimates,
+    as_array,
+    checked,
+    exact_values,
+    for_all_states,
+    solve,
+)
+from rlbook._fast.solver.linear import policy_values
+from rlbook._fast.solver.model import ROUNDING, model_of
+from rlbook._fast.solver.results import Sweep
 from rlbook.checks import count, within_limit
-from rlbook.exact import loops
-from rlbook.exact.answers import Estimates, as_array, checked, exact_values, for_all_states, solve
-from rlbook.exact.linear import policy_values
-from rlbook.exact.model import ROUNDING, model_of
-from rlbook.exact.results import Sweep
 from rlbook.io.policy import pair_probabilities
 from rlbook.tables import Floats
 from rlbook.world import World

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from rlbook._fast.solver.answers import Estimates, exact_values
+from rlbook._fast.solver.bellman import action_values, average_values, best_values, sweep_in_place
+from rlbook._fast.solver.referee import Referee
+from rlbook._fast.solver.results import Sweep
 from rlbook.checks import count
-from rlbook.exact.answers import Estimates, exact_values
-from rlbook.exact.bellman import action_values, average_values, best_values, sweep_in_place
-from rlbook.exact.referee import Referee
-from rlbook.exact.results import Sweep
 from rlbook.io.policy import Policy, pair_probabilities
 from rlbook.world import World
 

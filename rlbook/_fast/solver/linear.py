@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from rlbook.exact.model import ROUNDING, Model, TooSlow, solve_dense
-from rlbook.exact.relaxation import Blocks
-from rlbook.exact.sparse import Layers, Runs, Sparse
+from rlbook._fast.solver.model import ROUNDING, Model, TooSlow, solve_dense
+from rlbook._fast.solver.relaxation import Blocks
+from rlbook._fast.solver.sparse import Layers, Runs, Sparse
 from rlbook.tables import Floats
 
 FEW_STATES = 150  # up to here a full matrix is the quickest way

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from rlbook.exact import loops
-from rlbook.exact.bellman import action_values, best_values, expected, live_states
-from rlbook.exact.model import ROUNDING, model_of
+from rlbook._fast.solver import loops
+from rlbook._fast.solver.bellman import action_values, best_values, expected, live_states
+from rlbook._fast.solver.model import ROUNDING, model_of
 from rlbook.tables import Bools, Floats, Ints, Table
 from rlbook.world import World
 
