@@ -6,10 +6,9 @@ from _builder.lab_recording import record
 from _builder.page import Page
 from _builder.vendor.store import with_digest
 from _runtime.fences import Fence
-from _runtime.lab import Choice, Frame, Lab, Part, Seed, Slider, Switch, Text, find
-from _runtime.lab.frame import AREAS, part_data
+from _runtime.lab import Choice, Lab, Seed, Slider, Switch, Text, find
+from _runtime.lab.frame import AREAS
 from _runtime.lab.settings import Setting
-from rlbook.draw import Chart
 
 
 def render(fence: Fence, page: Page) -> str:
@@ -17,11 +16,11 @@ def render(fence: Fence, page: Page) -> str:
         page.fail(fence.line, "a lab fence has a name and no body, as in ```lab q.sandbox")
     (name,) = fence.options
     lab = find(name)
-    first = next(lab.frames())
+    first = next(lab.frames()).data()
     recording = record(lab)
     path = with_digest(f"assets/labs/{name}.json", recording)
     page.publish(path, recording)
-    main, side, below = (area(which, first, page) for which in AREAS)
+    main, side, below = (area(which, first[which]) for which in AREAS)
     return f"""
 <section class="lab sketch" id="lab-{name.replace(".", "-")}" tabindex="-1" data-search-exclude
   aria-label="Lab: {escape(lab.title)}" data-lab="{name}" data-recording="{page.url(path)}"
@@ -29,8 +28,8 @@ def render(fence: Fence, page: Page) -> str:
 <p class="lab-title"><span>Lab</span> {escape(lab.title)}</p>
 <div class="lab-stage{" lab-roomy" * lab.roomy}">{main}
 <div class="lab-bar needs-js">
-<div class="lab-actions">{first.data()["buttons"]}</div>{transport(lab)}</div>
-<p class="lab-status" role="status">{escape(first.status)}</p>
+<div class="lab-actions">{first["buttons"]}</div>{transport(lab)}</div>
+<p class="lab-status" role="status">{escape(first["status"])}</p>
 {side}{below}</div>
 <form class="lab-settings needs-js" autocomplete="off">{form(lab)}</form>
 <p class="lab-error" role="alert"></p>
@@ -41,14 +40,9 @@ def render(fence: Fence, page: Page) -> str:
 </section>""".strip()
 
 
-def area(which: str, frame: Frame, page: Page) -> str:
-    def part_html(part: Part) -> str:
-        # The script swaps a drawn chart for a live one.
-        if isinstance(part, Chart):
-            return f'<div class="lab-drawn">{page.output_html(part)}</div>'
-        return f'<div class="lab-part">{part_data(part)}</div>'
-
-    return f'<div class="lab-{which}">{"".join(map(part_html, getattr(frame, which)))}</div>'
+def area(which: str, parts: list[str]) -> str:
+    inside = "".join(f'<div class="lab-part">{part}</div>' for part in parts)
+    return f'<div class="lab-{which}">{inside}</div>'
 
 
 def layer_rules(lab: Lab) -> str:

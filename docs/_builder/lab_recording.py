@@ -40,7 +40,7 @@ def record(lab: Lab) -> bytes:
 
 def offers(lab: Lab, request: Request, frame: Frame, data: dict[str, Any]) -> Iterator[Request]:
     """What the reader can ask for from this frame, by a button or by pressing the picture."""
-    markup = "".join(part for area in AREAS for part in data[area] if isinstance(part, str))
+    markup = "".join(part for area in AREAS for part in data[area])
     actions = [(button.action, button.settings) for button in frame.buttons]
     actions += [(unescape(action), {}) for action in re.findall('data-action="(.*?)"', markup)]
     for action, changes in actions:

@@ -1,6 +1,5 @@
 """A block's outputs as HTML."""
 
-import io
 import re
 import sys
 import zlib
@@ -26,7 +25,7 @@ def output_html(output: Output) -> str:
             for size, width in CHART_WIDTHS.items()
         )
         return f'<div class="output-chart">{drawings}</div>'
-    svg = figure_svg(output) if hasattr(output, "savefig") else output._repr_svg_()
+    svg = own_figure(output) if hasattr(output, "savefig") else output._repr_svg_()
     return f'<div class="output-diagram">{inline(svg)}</div>'
 
 
@@ -34,18 +33,13 @@ def is_drawing(output: Output) -> bool:
     return hasattr(output, "_repr_svg_") or hasattr(output, "savefig")
 
 
-def figure_svg(figure: Any) -> str:
-    """A page's own matplotlib figure: small, in the page's ink, and always the same."""
-    import matplotlib
+def own_figure(figure: Any) -> str:
+    """A page's own matplotlib figure, in the page's ink."""
+    from rlbook.draw.chart_matplotlib import figure_svg
 
-    text = io.StringIO()
-    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "rlbook"}):
-        figure.savefig(text, format="svg", transparent=True, bbox_inches="tight")
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close(figure)
-    svg = re.sub(r"(?s)<(metadata|style)\b.*?</\1>", "", text.getvalue())
-    size = 'fill="currentColor" role="img" aria-label="Chart" style="max-width:100%;height:auto"'
-    return svg.replace("#000000", "currentColor").replace("<svg ", f"<svg {size} ", 1)
+    return figure_svg(figure, "Chart")
 
 
 def inline(svg: str) -> str:

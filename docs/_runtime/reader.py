@@ -113,7 +113,7 @@ def drawn(outputs: list[Output]) -> list[dict[str, Any]]:
 def shown(output: Output) -> dict[str, Any]:
     """A chart, a diagram or a table, as editor/output.js takes it."""
     if callable(getattr(output, "svg", None)):
-        return {"chart": output.data()}
+        return {"chart": output.fluid_svg()}
     if hasattr(output, "_repr_svg_"):
         return {"diagram": output._repr_svg_()}
     return {"table": output._repr_html_()}

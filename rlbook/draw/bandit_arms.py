@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rlbook.checks import within_limit
-from rlbook.draw.chart_layout import fit_axis
+from rlbook.draw.axis import fit_axis
 from rlbook.draw.sketch import Diagram, Sketch
 from rlbook.draw.strokes import xy
 from rlbook.draw.style import PHONE, SMALLEST, number, shorten, text_width
@@ -58,7 +58,7 @@ def arms(
         *(truth + 2.5 * spread),
         *(r for s in samples for r in s),
     ]
-    axis = fit_axis("reward", [np.array(seen)], span, False, 0.05, 5)
+    axis = fit_axis([np.array(seen)], span, padding=0.05, most_ticks=5)
     left = max(24, *(text_width(label) + 18 for label in labels)) + 12
     right, row = (
         PHONE - 14 - 40 * bool(len(pulls)) - 40 * bool(len(guess)),
@@ -68,7 +68,7 @@ def arms(
     sketch = Sketch(PHONE, floor + 44, f"The {total} arms of a bandit", zoom=1.35)
 
     def place(value: float) -> float:
-        return left + (right - left) * float(np.clip(axis.share(np.array(value)), 0, 1))
+        return left + (right - left) * float(np.clip(axis.share(value), 0, 1))
 
     sketch.box(left, top, PHONE - left, floor - top, colour=None, fill="paper", opacity=1)
     for value, text in axis.ticks:

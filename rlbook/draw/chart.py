@@ -1,37 +1,20 @@
-"""A chart is data first. matplotlib draws it in a page or notebook, and a script draws it live."""
+"""A chart is data first. It is laid out once, and then drawn by matplotlib or as plain SVG."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from rlbook import checks
+from rlbook.draw import chart_svg
+from rlbook.draw.chart_layout import lay_out
+from rlbook.draw.inputs import one_number, span
+from rlbook.draw.series import Reference, Series
 from rlbook.draw.style import PHONE, paint
+from rlbook.tables import Floats
 
-Floats = NDArray[np.float64]
-
-
-@dataclass(frozen=True, eq=False)
-class Series:
-    """One line, set of dots or set of bars. NaN leaves a gap; `band` is (low, high)."""
-
-    kind: Literal["line", "dashed", "dots", "bars"]
-    label: str
-    x: Floats
-    y: Floats
-    band: tuple[Floats, Floats] | None = None
-    colour: str | None = None
-    bar_width: float = 0
-
-
-@dataclass(frozen=True)
-class Reference:
-    """A dashed line right across the chart, at a value of x or of y."""
-
-    axis: Literal["x", "y"]
-    at: float
-    label: str = ""
-    colour: str = "ink"
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -57,18 +40,34 @@ class Chart:
     height: int = 250  # on a phone; a wide drawing is a little taller
 
     def __post_init__(self) -> None:
-        for name, span, log in ("x", self.x_range, self.log_x), ("y", self.y_range, self.log_y):
-            if span is not None and not (0 if log else -np.inf) < span[0] < span[1] < np.inf:
-                raise ValueError(
-                    f"{name}_range must be (low, high), finite, and above 0 on a log axis, "
-                    f"not {span}"
-                )
+        span("x_range", self.x_range, self.log_x)
+        span("y_range", self.y_range, self.log_y)
+        checks.between("height", self.height, 100)
         for colour in [each.colour for each in self.series] + [r.colour for r in self.references]:
             paint(colour or "ink")
 
     def __add__(self, other: "Chart") -> "Chart":
-        references = self.references + other.references
-        return replace(self, series=self.series + other.series, references=references)
+        if not isinstance(other, Chart):
+            raise ValueError(f"only a chart can be added to a chart, not {other!r:.60}")
+        names = (*self.x_names, *(name for name in other.x_names if name not in self.x_names))
+        if names[: len(other.x_names)] != other.x_names:
+            other = other._moved_to(names)
+        series, references = self.series + other.series, self.references + other.references
+        return replace(self, series=series, references=references, x_names=names)
+
+    def _moved_to(self, names: tuple[str, ...]) -> "Chart":
+        """This chart with whatever stands over a name moved to that name's place in `names`."""
+        shifts = np.array([names.index(name) - at for at, name in enumerate(self.x_names)])
+
+        def moved(x: Floats) -> Floats:
+            return np.asarray(x + shifts.take(x.round().astype(int), mode="clip"))
+
+        references = (
+            replace(line, at=float(moved(np.array(line.at)))) if line.axis == "x" else line
+            for line in self.references
+        )
+        series = (replace(each, x=moved(each.x)) for each in self.series)
+        return replace(self, series=tuple(series), references=tuple(references))
 
     def mark(
         self,
@@ -79,23 +78,37 @@ class Chart:
         colour: str = "ink",
     ) -> "Chart":
         """This chart with a labelled, dashed line at a value of x or of y."""
-        at = y if x is None else x
-        if at is None or not np.isfinite(at) or None not in (x, y):
-            raise ValueError(f"a mark needs one finite number, x or y, not x={x} and y={y}")
-        line = Reference("y" if x is None else "x", float(at), label, colour)
+        if (x is None) == (y is None):
+            raise ValueError(f"a mark needs one number, x or y, not x={x} and y={y}")
+        at = one_number(f"the mark {label!r}" if label else "a mark", y if x is None else x)
+        line = Reference("y" if x is None else "x", at, label, colour)
         return replace(self, references=(*self.references, line))
 
     def data(self, width: int = PHONE) -> dict[str, Any]:
-        """Everything needed to draw it, ready for JSON, with labels placed for this width."""
-        from rlbook.draw.chart_layout import lay_out
+        """What is drawn, as plain lists and numbers, with labels placed for this width."""
+        return lay_out(self, width).data()
 
-        return lay_out(self, width)
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw on matplotlib axes, or on those of a new pyplot figure, and return the axes.
+
+        >>> from matplotlib.figure import Figure
+        >>> from rlbook import draw
+        >>> draw.lines([1, 4], x_label="step").plot(Figure().subplots()).get_xlabel()
+        'step'
+        """
+        from rlbook.draw import chart_matplotlib  # matplotlib loads on first use
+
+        return chart_matplotlib.plot(self, ax)
 
     def svg(self, width: int = 640) -> str:
-        """The chart as one `<svg>` element, `width` pixels wide."""
-        from rlbook.draw.chart_svg import render  # matplotlib loads on first use
+        """The chart as one `<svg>` element, `width` pixels wide, drawn by matplotlib."""
+        from rlbook.draw import chart_matplotlib
 
-        return render(self.data(width))
+        return chart_matplotlib.svg(lay_out(self, width))
+
+    def fluid_svg(self) -> str:
+        """An `<svg>` for HTML that fills any width with the same lettering. It needs only numpy."""
+        return chart_svg.svg(lay_out(self, PHONE))
 
     def _repr_svg_(self) -> str:
         return self.svg()

@@ -1,114 +1,126 @@
-"""Draws a chart's data: matplotlib for the marks, and the sketching kit for axes and lettering."""
+"""Draws a chart as SVG text that stretches to any width: quick, and without matplotlib.
 
-import io
-import re
-from typing import Any
+The element's padding is the chart's margins, so percentages run along the axes. Strokes and
+lettering keep their size.
+"""
+
+from html import escape
+from itertools import pairwise
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
 
-from rlbook.draw.chart_layout import Axis
-from rlbook.draw.sketch import Sketch
-from rlbook.draw.strokes import xy
-from rlbook.draw.style import COLOURS, SMALLEST, paint, text_width
-from rlbook.tables import Floats
+from rlbook.draw.chart_layout import Layout
+from rlbook.draw.series import Series
+from rlbook.draw.strokes import wobbly
+from rlbook.draw.style import FONT, HALO, SMALLEST, paint
+from rlbook.tables import Floats, Ints
 
-# matplotlib knows no CSS variables, so each colour travels through it as a stand-in.
-STAND_INS = {name: f"#abcd{index:02x}" for index, name in enumerate(COLOURS)}
+UNITS = 2000  # along each axis: fine enough for whole numbers, which are short and quick to write
 
 
-def render(data: dict[str, Any]) -> str:
-    """The `<svg>` element for what `Chart.data` gives."""
-    x, y = Axis(**data["x"]), Axis(**data["y"])
-    top, right, bottom, left = data["margins"]
-    width, height = data["width"] - left - right, data["height"] - top - bottom
-    floor = top + height
-    names = ", ".join(label["text"] for label in data["labels"])
-    description = f"Chart of {y.label or 'values'} by {x.label or 'position'}. {names}".strip()
-    sketch = Sketch(data["width"], data["height"], description, zoom=1)
+def svg(layout: Layout) -> str:
+    x, y, (width, height) = layout.x, layout.y, layout.area
 
-    for value, text in y.ticks:
-        level = floor - height * float(y.share(np.array(value)))
-        sketch.path(f"M{left} {level:.1f}h{width}", "rule", 0.7)
-        sketch.text(left - 8, level, text, colour="pencil", size=SMALLEST, anchor="end")
-    for value, text in x.ticks:
-        place = left + width * float(x.share(np.array(value)))
-        sketch.path(f"M{place:.1f} {floor}v5", "pencil", 1.2)
-        sketch.text(place, floor + 16, text, colour="pencil", size=SMALLEST)
-    sketch.add(  # an inner <svg> clips what it holds
-        f'<svg x="{left}" y="{top}" width="{width}" height="{height}">'
-        f"{_marks(data, width, height)}</svg>"
+    def text(words: str, along: float, down: float, colour: str, more: str = "") -> str:
+        place = f'x="{along:.1%}" y="{down + 0.36 * SMALLEST:.1f}"'
+        return f'<text {place} fill="{paint(colour)}"{more}>{escape(words)}</text>' * bool(words)
+
+    def stretched(box: str, parts: list[str], more: str = "") -> str:
+        return f'<svg viewBox="0 0 {box}" preserveAspectRatio="none"{more}>{"".join(parts)}</svg>'
+
+    places = x.share([value for value, _ in x.ticks]).tolist()
+    levels = (height * (1 - y.share([value for value, _ in y.ticks]))).tolist()
+    rules = _stroke("".join(f"M0 {level:.1f}h{width}" for level in levels), "rule", 0.7)
+    ticks = _stroke("".join(f"M{width * at:.1f} {height}v5" for at in places), "pencil", 1.2)
+    spines = wobbly((0, -4), (0, height + 3)) + wobbly((-3, height), (width + 4, height))
+    marks = [_series(each, layout) for each in layout.series]
+    for line in layout.references:
+        ends = (
+            (x.share([line.at] * 2), [0, 1])
+            if line.axis == "x"
+            else ([0, 1], y.share([line.at] * 2))
+        )
+        marks.append(_stroke(_outline(*ends), line.colour, 1.3, ' stroke-dasharray="4 6"'))
+
+    top, _, _, left = layout.margins
+    parts = [
+        stretched(
+            f"{width} {height}", [rules, ticks, _stroke(spines, "ink", 1.3)], ' overflow="visible"'
+        ),
+        stretched(f"{UNITS} {UNITS}", marks),
+        text(y.label, 0, 10 - top, "ink", f' dx="{1 - left}" text-anchor="start" font-size="13"'),
+        text(x.label, 0.5, height + 36, "ink", f' dx="{layout.x_label_shift:.0f}" font-size="13"'),
+    ]
+    for label in layout.labels:
+        if label.leader:
+            shift, start, end = label.leader
+            leader = f"M{shift} {height * (1 - start):.1f}L0 {height * (1 - end):.1f}"
+            stroke = _stroke(leader, label.colour, 0.7)
+            parts.append(f'<svg x="{label.x:.1%}" overflow="visible">{stroke}</svg>')
+        more = f' dx="{label.shift}" style="{HALO}"'
+        parts.append(text(label.text, label.x, height * (1 - label.y), label.colour, more))
+    for (_, words), level in zip(y.ticks, levels, strict=True):
+        parts.append(text(words, 0, level, "pencil", ' dx="-8" text-anchor="end"'))
+    for (_, words), along in zip(x.ticks, places, strict=True):
+        parts.append(text(words, along, height + 16, "pencil"))
+    padding = " ".join(f"{margin}px" for margin in layout.margins)
+    return (
+        f'<svg class="chart" role="img" aria-label="{escape(layout.description)}"'
+        f' style="box-sizing:border-box;width:100%;height:{layout.height}px;padding:{padding};'
+        f'overflow:visible;font-family:{FONT}" font-size="{SMALLEST}" text-anchor="middle"'
+        f' fill="none" stroke-linecap="round" stroke-linejoin="round">{"".join(parts)}</svg>'
     )
-    sketch.line((left, top - 4), (left, floor + 3), width=1.3)
-    sketch.line((left - 3, floor), (left + width + 4, floor), width=1.3)
-    sketch.text(1, 10, y.label, anchor="start")
-    middle = min(left + width / 2, data["width"] - text_width(x.label, 13) / 2)
-    sketch.text(middle, floor + 36, x.label)
-    for label in data["labels"]:
-        hook = left + width * label["x"]
-        if label["leader"]:
-            shift, start, end = label["leader"]
-            ends = xy(hook + shift, floor - height * start), xy(hook, floor - height * end)
-            sketch.path("M{}L{}".format(*ends), label["colour"], 0.7)
-        spot = hook + label["shift"], floor - height * label["y"]
-        sketch.text(*spot, label["text"], colour=label["colour"], size=SMALLEST, halo=True)
-    return sketch.svg.replace('class="diagram"', 'class="chart"', 1)
 
 
-def _marks(data: dict[str, Any], width: int, height: int) -> str:
-    figure = Figure(figsize=(width / 72, height / 72), frameon=False)  # a point is then a pixel
-    axes = figure.add_axes((0, 0, 1, 1))
-    axes.set_axis_off()
-    x, y = data["x"], data["y"]
-    axes.set(xscale="log" if x["log"] else "linear", yscale="log" if y["log"] else "linear")
-    axes.set(xlim=(x["low"], x["high"]), ylim=(y["low"], y["high"]))
-    for series in data["series"]:
-        _draw_series(axes, series)
-    for line in data["references"]:
-        draw = axes.axvline if line["axis"] == "x" else axes.axhline
-        draw(line["at"], color=STAND_INS[line["colour"]], linewidth=1.3, dashes=(4, 4))
-    file = io.StringIO()
-    figure.savefig(file, format="svg")
-    return _inline(file.getvalue())
+def _series(series: Series, layout: Layout) -> str:
+    x, y, colour = layout.x.share(series.x), layout.y.share(series.y), series.colour
+    wash = f' fill="{paint(colour)}" fill-opacity='
+    if series.kind == "bars":
+        shown = series.y != 0
+        sides = np.array([-0.5, -0.5, 0.5, 0.5, -0.5, np.nan]) * series.bar_width
+        across = layout.x.share(np.add.outer(series.x[shown], sides))
+        up = layout.y.share(np.outer(series.y[shown], [0, 1, 1, 0, 0, 0]))
+        return _stroke(_outline(across, up), colour, 1.1, wash + '".3"')
+    drawn = ""
+    if series.band:
+        low, high = map(layout.y.share, series.band)
+        around = (
+            _outline(np.append(x[part], x[part][::-1]), np.append(low[part], high[part][::-1]))
+            for part in _unbroken(x + low)
+        )
+        drawn += f'<path d="{"".join(around)}"{wash}".15"/>'
+    if series.kind != "dots":
+        dashes = ' stroke-dasharray="6 6"' * (series.kind == "dashed")
+        drawn += _stroke(_outline(x, y), colour, 2, dashes)
+    if (dotted := series.dotted).any():  # a dot is a stroke of no length, with round ends
+        dots = "".join(f"M{a} {b}h0" for a, b in _points(x[dotted], y[dotted]).tolist())
+        drawn += _stroke(dots, colour, series.dot_size)
+    return drawn
 
 
-def _draw_series(axes: Axes, series: dict[str, Any]) -> None:
-    x, y = np.array(series["x"], dtype=float), np.array(series["y"], dtype=float)
-    colour = STAND_INS[series["colour"]]
-    if series["band"]:
-        low, high = np.array(series["band"], dtype=float)
-        known = ~np.isnan(x + high)
-        low = np.nan_to_num(low, nan=axes.get_ylim()[0])  # on a log axis it may fall off the foot
-        around = np.r_[x[known], x[known][::-1]], np.r_[low[known], high[known][::-1]]
-        axes.fill(*around, color=colour, alpha=0.15, linewidth=0)
-    if series["kind"] == "bars":  # all in one outline, which is far quicker than a shape for each
-        shown = np.nan_to_num(y) != 0
-        across = np.add.outer(x[shown], np.array([-1, -1, 1, 1, -1]) * series["bar_width"] / 2)
-        up = np.outer(y[shown], [0, 1, 1, 0, 0])
-        axes.fill(across.ravel(), up.ravel(), color=colour, alpha=0.3, linewidth=0)
-        axes.plot(*_strokes(across, up), color=colour, linewidth=1.1)
-    elif series["kind"] == "dots" or len(x) == 1:  # a stroke of no length, with round ends
-        edges = _strokes(np.c_[x, x], np.c_[y, y])
-        size = 7 if len(x) < 60 else 4
-        (dots,) = axes.plot(*edges, color=colour, linewidth=size, solid_capstyle="round")
-        dots.get_path().should_simplify = False
-    else:
-        style = "--" if series["kind"] == "dashed" else "-"
-        axes.plot(x, y, style, color=colour, linewidth=2, solid_capstyle="round")
+def _stroke(outline: str, colour: str, width: float, more: str = "") -> str:
+    pen = f'stroke="{paint(colour)}" stroke-width="{width}" vector-effect="non-scaling-stroke"'
+    return f'<path d="{outline}" {pen}{more}/>'
 
 
-def _strokes(x: Floats, y: Floats) -> list[Floats]:
-    """Rows of points as one line, with the pen lifted after each row."""
-    return [np.c_[rows, np.full(len(rows), np.nan)].ravel() for rows in (x, y)]
+def _outline(across: ArrayLike, up: ArrayLike) -> str:
+    """A path through points given as shares of the axes. The pen lifts at NaN."""
+    x, y, outline = np.ravel(across), np.ravel(up), ""
+    for part in _unbroken(x + y):
+        points = _points(x[part], y[part])
+        steps = " ".join(map(str, (points[1:] - points[:-1]).ravel().tolist()))
+        outline += f"M{points[0, 0]} {points[0, 1]}l{steps or '0 0'}"
+    return outline
 
 
-def _inline(svg: str) -> str:
-    """Only the paths of matplotlib's file, rounded and themed: no ids, styles or metadata."""
-    paths = re.findall(r'<path d="([^"]*)"[^>]*?style="([^"]*)"', svg)
-    markup = "".join(f'<path d="{outline}" style="{style}"/>' for outline, style in paths)
-    markup = re.sub(r"\d+\.\d{3,}", lambda found: f"{round(float(found[0]), 1):g}", markup)
-    markup = re.sub(r"\s*([MLz])\s+", r"\1", markup)
-    for name, stand_in in STAND_INS.items():
-        markup = markup.replace(stand_in, paint(name))
-    return markup
+def _unbroken(values: Floats) -> list[slice]:
+    """The stretches that hold no NaN."""
+    gaps = [-1, *np.flatnonzero(np.isnan(values)).tolist(), len(values)]
+    return [slice(a + 1, b) for a, b in pairwise(gaps) if b > a + 1]
+
+
+def _points(x: Floats, y: Floats) -> Ints:
+    """Points in whole units. Those very far off the chart come nearer, for the browser's sake."""
+    points: Ints = (UNITS * np.array([x, 1 - y]).T.clip(-500, 500)).round().astype(np.intp)
+    return points

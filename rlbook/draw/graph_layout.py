@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from rlbook.draw.chart import Floats
 from rlbook.draw.strokes import Point, beside
+from rlbook.tables import Floats
 
 Box = tuple[float, float, float, float]  # the middle, and half the width and height
 Curve = tuple[Point, Point, Point]  # start, control point, end

@@ -1,20 +1,25 @@
-"""Ways to make a chart from arrays. Each takes one array, or several as {label: array}."""
+"""Ways to make a chart. Each takes one series, or several as {label: series}."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from numbers import Real
 from typing import Any, Literal, TypedDict, Unpack
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from rlbook import checks
-from rlbook.draw.chart import Chart, Floats, Series
+from rlbook.draw.chart import Chart
+from rlbook.draw.inputs import numbers, span
+from rlbook.draw.runs import mean_and_band, read_runs, recent_average
+from rlbook.draw.series import Series
+from rlbook.tables import Floats, Labels, Table
 
-MOST_POINTS = 300
-Data = Mapping[Any, ArrayLike] | ArrayLike
-Colours = Mapping[str, str] | str | None
+Data = Mapping[Any, Any] | Table | ArrayLike
+Colours = Mapping[Any, str] | Sequence[str] | str | None
 
 
-class Axes(TypedDict, total=False):
+class Options(TypedDict, total=False):
     """The options that every kind of chart takes; `Chart` explains them."""
 
     x_label: str
@@ -29,20 +34,21 @@ class Axes(TypedDict, total=False):
 
 
 def curves(
-    runs: Data,
+    runs: Any,
     *,
     x: ArrayLike | None = None,
     exact: float | Mapping[str, float] | None = None,
     smooth: int = 1,
     band: Literal["spread", "error"] | None = "spread",
     colours: Colours = None,
-    **axes: Unpack[Axes],
+    **options: Unpack[Options],
 ) -> Chart:
-    """Learning curves from arrays of runs x time: the mean, in a band.
+    """Learning curves from results, or from arrays of runs x time: the mean, in a band.
 
-    The band holds the middle 80% of the runs ("spread") or is two standard errors of the mean
-    either way ("error"). `smooth` averages each run over its latest so many points. Time counts
-    from 1 unless you give `x`.
+    A result gives its `returns`, or a bandit's its `rewards`. The band holds the middle 80% of the
+    runs ("spread") or is two standard errors of the mean either way ("error"). Where a run has
+    stopped, or is NaN, the others count. `smooth` averages each run over its latest so many
+    points. Time counts from 1 unless you give `x`.
 
     >>> curves({"two runs": [[0, 2], [2, 4]]}, exact=3).data()["series"][0]["y"]
     [1.0, 3.0]
@@ -51,19 +57,12 @@ def curves(
     if band not in ("spread", "error", None):
         raise ValueError(f'band must be "spread", "error" or None, not {band!r}')
     series = []
-    for label, values, colour in _each(runs, colours, dimensions=2):
-        values = np.atleast_2d(values)
-        times = _positions(x, values.shape[1], label, first=1)
-        kept = _thinned(len(times), axes.get("log_x", False))
-        values = _recent_average(values, kept, smooth) if smooth > 1 else values[:, kept]
-        mean, limits = values.mean(axis=0), None
-        if len(values) > 1 and band == "spread":
-            limits = tuple(np.quantile(values, [0.1, 0.9], axis=0))
-        elif len(values) > 1 and band == "error":
-            error = 2 * values.std(axis=0, ddof=1) / np.sqrt(len(values))
-            limits = mean - error, mean + error
-        series.append(Series("line", label, times[kept], mean, limits, colour))
-    chart = Chart(tuple(series), **axes)
+    for label, given in (runs if isinstance(runs, Mapping) else {"": runs}).items():
+        values = read_runs(_name(label), given)
+        mean, limits = mean_and_band(recent_average(values, smooth), band)
+        times = _positions(np.arange(len(mean)) + 1 if x is None else x, len(mean), label)
+        series.append(Series("line", str(label), times, mean, band=limits, averaged=True))
+    chart = _chart(series, colours, options)
     if exact is not None:
         for label, value in (exact if isinstance(exact, Mapping) else {"exact": exact}).items():
             chart = chart.mark(y=value, label=label)
@@ -76,62 +75,55 @@ def lines(
     x: ArrayLike | None = None,
     dashed: bool = False,
     colours: Colours = None,
-    **axes: Unpack[Axes],
+    **options: Unpack[Options],
 ) -> Chart:
     """Plain lines, against `x` or against 0, 1, 2, ... A long line keeps its peaks and troughs.
 
     >>> lines([1, 0.5, 0.25], x_label="steps ahead").data()["series"][0]["x"]
     [0.0, 1.0, 2.0]
     """
-    series = []
-    for label, values, colour in _each(y, colours):
-        places = _positions(x, len(values), label)
-        kept = _thinned(len(values), axes.get("log_x", False))
-        if len(kept) < len(values):
-            stretches = list(zip(kept, np.split(values, kept[1:]), strict=True))
-            extremes = [
-                at + pick(part) for at, part in stretches for pick in (np.argmin, np.argmax)
-            ]
-            kept = np.unique([0, *extremes])
-        kind: Literal["line", "dashed"] = "dashed" if dashed else "line"
-        series.append(Series(kind, label, places[kept], values[kept], None, colour))
-    return Chart(tuple(series), **axes)
+    series, names = _placed("dashed" if dashed else "line", y, x)
+    return _chart(series, colours, options, names)
 
 
 def dots(
-    y: Data, *, x: ArrayLike | None = None, colours: Colours = None, **axes: Unpack[Axes]
+    y: Data, *, x: ArrayLike | None = None, colours: Colours = None, **options: Unpack[Options]
 ) -> Chart:
     """One dot for each value, against `x` or against 0, 1, 2, ...
 
-    >>> dots([3, 1], x=[10, 20]).data()["series"][0]["kind"]
-    'dots'
+    >>> dots({10: 3, 20: 1}).data()["series"][0]["x"]
+    [10.0, 20.0]
     """
-    series = [
-        Series("dots", label, _positions(x, len(values), label), values, None, colour)
-        for label, values, colour in _each(y, colours)
-    ]
-    return Chart(tuple(series), **axes)
+    series, names = _placed("dots", y, x)
+    return _chart(series, colours, options, names)
 
 
 def bars(
-    heights: Data, names: Sequence[object] = (), *, colours: Colours = None, **axes: Unpack[Axes]
+    heights: Data,
+    names: Iterable[object] = (),
+    *,
+    colours: Colours = None,
+    **options: Unpack[Options],
 ) -> Chart:
     """Bars from {name: height}, or groups side by side from {label: heights} and their `names`.
 
     >>> bars({"rest": 0.1, "study": 0.9}).data()["x"]["ticks"]
     [[0.0, 'rest'], [1.0, 'study']]
     """
-    if isinstance(heights, Mapping) and all(np.ndim(each) == 0 for each in heights.values()):
-        names, heights = list(heights), np.array(list(heights.values()))
-    groups, series = _each(heights, colours), []
-    for index, (label, values, colour) in enumerate(groups):
-        places = _positions(range(len(names)) if len(names) else None, len(values), label)
-        shift = 0.8 * ((index + 0.5) / len(groups) - 0.5)
-        series.append(
-            Series("bars", label, places + shift, values, None, colour, 0.72 / len(groups))
-        )
-    axes.setdefault("x_names", tuple(map(str, names)))
-    return Chart(tuple(series), **axes)
+    groups, keys = _read(heights)
+    names, series = list(names), []
+    if set(names) == set(keys):  # the same names in another order
+        groups = {
+            label: each[[keys.index(name) for name in names]] if keys else each
+            for label, each in groups.items()
+        }
+    names = names or keys
+    for index, (label, values) in enumerate(groups.items()):
+        if names and len(names) != len(values):
+            raise ValueError(f"{_name(label)} has {len(values)} bars, but {len(names)} names")
+        places = np.arange(len(values), dtype=float) + 0.8 * ((index + 0.5) / len(groups) - 0.5)
+        series.append(Series("bars", str(label), places, values, bar_width=0.72 / len(groups)))
+    return _chart(series, colours, options, names)
 
 
 def histogram(
@@ -140,7 +132,7 @@ def histogram(
     bins: int = 30,
     marks: Mapping[str, float] | None = None,
     colours: Colours = None,
-    **axes: Unpack[Axes],
+    **options: Unpack[Options],
 ) -> Chart:
     """The share of the samples that falls in each bin, with labelled `marks` along x.
 
@@ -148,62 +140,89 @@ def histogram(
     [0.75, 0.25]
     """
     checks.count("bins", bins)
-    groups = _each(samples, colours)
-    pooled = np.concatenate([values for _, values, _ in groups])
-    if not len(pooled) or np.isnan(pooled).any():
-        raise ValueError("a histogram needs at least one sample, and no NaN among them")
-    low, high = axes.get("x_range") or (pooled.min(), pooled.max())
+    span("x_range", fixed := options.get("x_range"))
+    if not isinstance(marks, Mapping | None):
+        raise ValueError(f"marks must be {{label: x}}, not {marks!r:.60}")
+    groups = {label: each[~np.isnan(each)] for label, each in _read(samples)[0].items()}
+    pooled = np.concatenate([*groups.values(), []])
+    if not len(pooled):
+        raise ValueError("a histogram needs at least one sample that is not NaN")
+    low, high = (pooled.min(), pooled.max()) if fixed is None else fixed
     edges = np.histogram_bin_edges(pooled, bins, (low, high))
     if (pooled == pooled.round()).all():  # each bin must hold equally many whole numbers
         step = max(1, np.ceil((high - low) / bins))
         edges = np.arange(np.floor(low) - 0.5, high + step, step)
     middles, width, series = (edges[:-1] + edges[1:]) / 2, float(edges[1] - edges[0]), []
-    for label, values, colour in groups:
+    for label, values in groups.items():
         shares = np.histogram(values, edges)[0] / max(1, len(values))
-        series.append(Series("bars", label, middles, shares, None, colour, width))
-    axes.setdefault("percent", True)
-    chart = Chart(tuple(series), **axes)
+        series.append(Series("bars", str(label), middles, shares, bar_width=width))
+    options.setdefault("percent", True)
+    chart = _chart(series, colours, options)
     for label, value in (marks or {}).items():
         chart = chart.mark(x=value, label=label)
     return chart
 
 
-def _each(
-    data: Data, colours: Colours, dimensions: int = 1
-) -> list[tuple[str, Floats, str | None]]:
-    """The label, checked values and colour of each series."""
-    found = []
-    for key, given in (data if isinstance(data, Mapping) else {"": data}).items():
-        label, values = str(key), np.asarray(given, dtype=float)
-        if not 1 <= values.ndim <= dimensions:
-            wanted = "a list of numbers" if dimensions == 1 else "an array of runs x time"
-            raise ValueError(f"{label or 'the data'} must be {wanted}, not of shape {values.shape}")
-        if np.isinf(values).any():
-            raise ValueError(f"{label or 'the data'} holds an infinite number; NaN leaves a gap")
-        found.append(
-            (label, values, colours.get(label) if isinstance(colours, Mapping) else colours)
-        )
-    return found
+def _chart(
+    series: list[Series], colours: Colours, options: Options, names: Iterable[object] = ()
+) -> Chart:
+    for option in options:
+        Labels(Options.__annotations__, "option").index(option)
+    options["x_names"] = tuple(map(str, options.get("x_names", names)))
+    if isinstance(colours, Sequence) and not isinstance(colours, str):
+        colours = dict(zip([each.label for each in series], colours, strict=False))
+    if not isinstance(colours, Mapping):
+        colours = {each.label: colours or "" for each in series}
+    by_label = {str(label): colour for label, colour in colours.items()}
+    return Chart(tuple(replace(s, colour=by_label.get(s.label, "")) for s in series), **options)
 
 
-def _positions(x: ArrayLike | None, count: int, label: str, first: int = 0) -> Floats:
-    places = np.asarray(np.arange(first, first + count) if x is None else x, dtype=float)
-    if places.shape != (count,) or not np.isfinite(places).all():
-        raise ValueError(f"{label or 'the data'} has {count} points, so it needs {count} finite x")
+def _read(data: Any) -> tuple[dict[Any, Floats], list[Any]]:
+    """Each series by its label. Where points have keys, they are matched by them: these too."""
+    if isinstance(data, Table) and data.columns is not None:
+        columns = zip(data.columns, data.values.T, strict=True)
+        data = {label: Table(column, data.rows) for label, column in columns}
+    if not isinstance(data, Mapping) or not any(map(np.iterable, data.values())):
+        data = {"": data}
+    keyed = {k: dict(each.items()) for k, each in data.items() if isinstance(each, Mapping | Table)}
+    keys = list(dict.fromkeys(key for each in keyed.values() for key in each))
+    found = {}
+    for label, given in data.items():
+        if label in keyed:
+            given = [keyed[label].get(key) for key in keys]
+        found[label] = values = numbers(_name(label), given)
+        if values.ndim != 1:
+            raise ValueError(
+                f"{_name(label)} must be a list of numbers, not of shape {values.shape}"
+                + "; draw.curves takes runs x time" * (values.ndim == 2)
+            )
+    return found, keys
+
+
+def _placed(
+    kind: Literal["line", "dashed", "dots"], y: Data, x: ArrayLike | None
+) -> tuple[list[Series], list[Any]]:
+    """The series, and the names along x. Keys that are numbers stand in for an `x` not given."""
+    groups, names = _read(y)
+    if x is not None:
+        x, names = numbers("x", x), []
+    elif names and all(isinstance(key, Real) for key in names):
+        order = np.argsort(names)
+        x, names = np.array(names)[order], []
+        groups = {k: each[order] if len(each) == len(order) else each for k, each in groups.items()}
+    series = [
+        Series(kind, str(k), _positions(range(len(each)) if x is None else x, len(each), k), each)
+        for k, each in groups.items()
+    ]
+    return series, names
+
+
+def _positions(x: ArrayLike, count: int, label: object) -> Floats:
+    places = numbers("x", x)
+    if places.shape != (count,) or np.isnan(places).any():
+        raise ValueError(f"{_name(label)} has {count} points, so it needs {count} finite x")
     return places
 
 
-def _thinned(count: int, log: bool) -> NDArray[np.intp]:
-    """A few hundred indexes, evenly spread along the axis, with the first and last among them."""
-    if count <= MOST_POINTS:
-        return np.arange(count)
-    spread = (np.geomspace if log else np.linspace)(1, count, MOST_POINTS)
-    return np.unique(spread.round().astype(np.intp)) - 1
-
-
-def _recent_average(runs: Floats, at: NDArray[np.intp], window: int) -> Floats:
-    """Each run's mean over the `window` points that end at each index (fewer at the start)."""
-    averages = np.empty((len(runs), len(at)))
-    for column, end in enumerate(at + 1):
-        averages[:, column] = runs[:, max(0, end - window) : end].mean(axis=1)
-    return averages
+def _name(label: object) -> str:
+    return str(label) or "the data"

@@ -20,6 +20,7 @@ COLOURS = {
     "series-6": "#A92350",
 }
 FONT = "var(--font-hand,'Playpen Sans',sans-serif)"
+HALO = f"stroke:var(--paper,{COLOURS['paper']});stroke-width:3px;paint-order:stroke"
 PHONE = 328  # the width that a figure gets on a 360 px screen
 SMALLEST = 12.5  # lettering, in px
 _WIDTHS = {
@@ -37,7 +38,7 @@ def paint(colour: str) -> str:
     >>> paint("state")
     'var(--state,#1F5FA8)'
     """
-    if colour not in COLOURS:
+    if not isinstance(colour, str) or colour not in COLOURS:
         raise ValueError(f"there is no colour {colour!r}; choose from {', '.join(COLOURS)}")
     return f"var(--{colour},{COLOURS[colour]})"
 
@@ -45,6 +46,11 @@ def paint(colour: str) -> str:
 def text_width(text: str, size: float = SMALLEST) -> float:
     """About how many pixels wide a line of the book's handwriting is."""
     return size * sum(_WIDTHS.get(letter, 0.64 if letter < "\u2e80" else 1) for letter in text)
+
+
+def one_line(text: object) -> str:
+    """Anything as text, with a space for each line break or control character."""
+    return "".join(letter if letter.isprintable() else " " for letter in str(text))
 
 
 def shorten(text: str, width: float) -> str:

@@ -116,8 +116,8 @@ def test_tables_diagrams_and_charts_are_drawn(page, url):
     )
     expect(block.output.get_by_role("table")).to_contain_text("tired")
     expect(block.output.locator(".output-diagram circle")).to_have_count(1)
-    expect(block.output.locator(".output-chart canvas")).to_be_visible()
-    assert "falling" in block.output.locator(".live-chart").get_attribute("aria-label")
+    expect(block.output.locator(".output-chart .chart")).to_be_visible()
+    expect(block.output.locator(".output-chart")).to_contain_text("falling")
 
 
 def test_a_doctest_runs_as_at_the_prompt(page, url):

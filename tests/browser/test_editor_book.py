@@ -20,7 +20,11 @@ PAGES = [
 # and replays only what it needs, through the function that the Run button calls.
 RUN_ALL = """async () => {
     const { Session, blocks } = await import(document.querySelector("script[type=module]").src);
-    const text = (markup) => new DOMParser().parseFromString(markup, "text/html").body.textContent;
+    const parse = (markup) => new DOMParser().parseFromString(markup, "text/html").body;
+    const text = (markup) => parse(markup).textContent;
+    // A chart's two drawers write the same words in another order.
+    const lettering = (chart) =>
+        chart && [...chart.querySelectorAll("text")].map((t) => t.textContent).sort().join(" ");
     const session = new Session();
     const patient = { timeLimit: 600 }; // the tests may share a small machine
     const runs = [];
@@ -28,10 +32,13 @@ RUN_ALL = """async () => {
         const { index, code, line, echo } = blocks[element.dataset.block];
         const given = [blocks.slice(0, index + 1), code];
         const { outputs, error } = await session.call("_runtime.reader.run", given, patient);
-        for (const output of outputs) output.words = text(output.table ?? output.diagram ?? "");
+        for (const output of outputs) {
+            output.words = text(output.table ?? output.diagram ?? "");
+            if (output.chart) output.words = lettering(parse(output.chart));
+        }
         const built = [...element.querySelector(".block-output").children].map((output) => ({
             kind: output.className.match(/output-(\\w+)/)[1],
-            words: output.textContent,
+            words: lettering(output.querySelector(".chart-narrow")) ?? output.textContent,
         }));
         const shown = element.querySelector("pre").textContent;
         const button = Boolean(element.querySelector(".editor-open"));
@@ -57,13 +64,8 @@ def differences(run):
     if kinds != [each["kind"] for each in built]:
         yield kinds, [each["kind"] for each in built]
         return
-    for kind, output, book in zip(kinds, run["outputs"], built, strict=True):
-        if kind == "chart":  # the book has only its drawing, whose words come from the numbers
-            chart = output["chart"]
-            words = [label["text"] for label in chart["labels"]]
-            words += [tick for _, tick in chart["y"]["ticks"]]
-            yield from ((word, book["words"]) for word in words if word not in book["words"])
-        elif squeezed(words := output.get("text", output["words"])) != squeezed(book["words"]):
+    for output, book in zip(run["outputs"], built, strict=True):
+        if squeezed(words := output.get("text", output["words"])) != squeezed(book["words"]):
             yield words, book["words"]
 
 

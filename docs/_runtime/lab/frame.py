@@ -57,7 +57,7 @@ class Frame:
         """The frame as the page's script takes it."""
         return {
             "status": self.status,
-            **{area: [part_data(part) for part in getattr(self, area)] for area in AREAS},
+            **{area: [part_html(part) for part in getattr(self, area)] for area in AREAS},
             "buttons": "".join(button.html() for button in self.buttons),
             "state": json.dumps(self.state),
             "settings": self.settings,
@@ -68,10 +68,9 @@ class Frame:
 Frames = Iterator[Frame]
 
 
-def part_data(part: Part) -> str | dict[str, Any]:
-    """Markup, or a chart's numbers."""
+def part_html(part: Part) -> str:
     if isinstance(part, Chart):
-        return part.data()
+        return part.fluid_svg()
     if isinstance(part, Diagram):
         return part.svg
     return part if isinstance(part, Html) else f"<p>{escape(part)}</p>"

@@ -120,13 +120,12 @@ export class Block {
     const { outputs, error, cut } = await running.result.catch((cut) => ({ cut }));
     if (this.#running !== running) return; // reset or closed meanwhile
     const seconds = Math.ceil((performance.now() - started) / 100) / 10;
-    const undrawn = await this.output.finish(outputs).catch(() => "The chart could not be drawn.");
-    if (this.#running !== running) return;
+    this.output.finish(outputs);
     this.#running = undefined;
     this.element.toggleAttribute("data-edited", code !== this.data.code);
     if (cut?.kind === "unavailable") this.output.restore();
     const done = `Ran in ${seconds} s${outputs?.length ? "" : ", with nothing to show"}.`;
-    const words = cut?.kind === "unavailable" ? "Not run." : (cut?.message ?? undrawn ?? done);
+    const words = cut?.kind === "unavailable" ? "Not run." : (cut?.message ?? done);
     this.#enter(error ? "error" : cut ? "stopped" : "done", error ? "" : words);
     if (error) this.#blame(error, code);
   }

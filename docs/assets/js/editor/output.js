@@ -34,17 +34,9 @@ export class Output {
   }
 
   /** Without `outputs` the run was cut short, and what it had printed stays. */
-  async finish(outputs) {
-    const elements = outputs?.map(outputElement) ?? (this.#text ? [this.#text] : []);
-    this.#show(...elements);
-    const charts = (outputs ?? []).flatMap(({ chart }, i) => (chart ? [[elements[i], chart]] : []));
-    try {
-      if (!charts.length) return;
-      const { drawChart } = await import("../charts.js");
-      await Promise.all(charts.map((chart) => drawChart(...chart)));
-    } finally {
-      this.element.style.minHeight = "";
-    }
+  finish(outputs) {
+    this.#show(...(outputs?.map(outputElement) ?? (this.#text ? [this.#text] : [])));
+    this.element.style.minHeight = "";
   }
 
   restore() {
@@ -60,9 +52,9 @@ export class Output {
   }
 }
 
-function outputElement({ text, table, diagram }) {
+function outputElement({ text, table, diagram, chart }) {
   if (text) return textElement(text.trimEnd());
   if (table) return make("div", { className: "output-table", tabIndex: 0, innerHTML: table });
   if (diagram) return make("div", { className: "output-diagram", innerHTML: diagram });
-  return make("div", { className: "output-chart" });
+  return make("div", { className: "output-chart", innerHTML: chart });
 }
