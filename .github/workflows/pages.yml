@@ -41,12 +41,13 @@ jobs:
         with:
           python-version: "3.13"
       - id: pages
-        uses: actions/configure-pages@v5
+        uses: actions/configure-pages@v6
       - run: pip install uv
       - run: uv run mkdocs build
         env:
-          SITE_URL: ${{ steps.pages.outputs.base_url }}/ # for the sitemap and the 404 page
-      - uses: actions/upload-pages-artifact@v4
+          SITE_URL: ${{ steps.pages.outputs.base_url }}/
+          REPO_URL: ${{ github.server_url }}/${{ github.repository }}
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
 
@@ -63,4 +64,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -28,7 +28,7 @@ def test_its_claims_hold_on_other_seeds(file, tmp_path):
 
 def test_it_needs_nothing_of_the_book_but_the_library(file):
     cells = read_cells(file)
-    assert 'pip install "/path/to/your/clone' in cells[0].text
+    assert 'WHEEL = ""' in next(cell.text for cell in cells if cell.kind == "code")
     for cell in cells:
         book_only = (
             r"\{\{|\[\[|\]\((?!https:)" if cell.kind == "markdown" else r"\b(_runtime|labs)\b"

@@ -52,6 +52,11 @@ def browser(node_modules):
 class SubPathHandler(SimpleHTTPRequestHandler):
     """Serves a folder under SUB_PATH, and nothing outside it."""
 
+    def end_headers(self):
+        if self.server.max_age:
+            self.send_header("Cache-Control", f"max-age={self.server.max_age}")
+        super().end_headers()
+
     def send_head(self):
         if self.path.startswith(SUB_PATH):
             return super().send_head()
@@ -65,8 +70,9 @@ class SubPathHandler(SimpleHTTPRequestHandler):
 
 
 @contextmanager
-def serving(folder):
+def serving(folder, max_age=0):
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(SubPathHandler, directory=folder)) as server:
+        server.max_age = max_age
         threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}{SUB_PATH}"
         server.shutdown()
