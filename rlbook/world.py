@@ -60,7 +60,7 @@ class World(Pairs):
     @classmethod
     def from_rows(
         cls,
-        rows: Iterable[Row],
+        rows: Iterable[Row] | Mapping[Any, Any],
         start: Any = None,
         noise: float = 0,
         *,
@@ -69,7 +69,7 @@ class World(Pairs):
         """A world from rows of (state, action, next state, probability, reward[, done[, noise]]).
 
         Args:
-            rows: One row for each outcome.
+            rows: One row for each outcome, or a table as `from_gymnasium` takes it.
             start: A state, or `{state: probability}`. The first state if left out.
             noise: The standard deviation of normal noise on rewards, for rows that give none.
             states: All the states, if you want them in an order of your own.
@@ -78,12 +78,14 @@ class World(Pairs):
         <World: 2 states, 1 action, 2 outcomes>
         """
         labels = None if states is None else Labels(dict.fromkeys(states), "state")
+        if isinstance(rows, Mapping):
+            return cls(gym_tables.read_table(rows, noise, labels), start)
         return cls(read_rows(rows, noise, labels), start)
 
     @classmethod
     def from_map(
         cls,
-        text: str | Iterable[str],
+        text: maps.Map,
         *,
         step_reward: float = 0,
         rewards: Mapping[str, float] | None = None,
@@ -97,7 +99,7 @@ class World(Pairs):
         `G` is a goal that pays 1 and `H` a hazard that pays -1.
 
         Args:
-            text: The map, one character per square.
+            text: The map, one character per square: text, a list of rows, or an array.
             step_reward: What an ordinary or a blocked move pays.
             rewards: What a move onto a character pays instead. Adds to or changes `G` and `H`.
             exits: The characters that end the episode.
@@ -114,6 +116,8 @@ class World(Pairs):
     def from_arrays(cls, P: Any, R: Any, start: Any = None) -> Self:
         """A world from arrays as pymdptoolbox takes them. States and actions are numbered from 0.
 
+        An action is illegal where its row of `P` is all zeros or its reward is minus infinity.
+
         Args:
             P: Probabilities as `P[action][state, next_state]`, dense or sparse.
             R: Rewards as `R[state, action]`, `R[state]` or `R[action][state, next_state]`.
@@ -125,7 +129,9 @@ class World(Pairs):
         return cls(arrays.read_arrays(P, R), start)
 
     @classmethod
-    def from_csv(cls, path: csv_files.File, start: Any = None) -> Self:
+    def from_csv(
+        cls, path: csv_files.File, start: Any = None, *, encoding: str | None = None
+    ) -> Self:
         """A world from a CSV file with the columns state, action, next, probability and reward.
 
         The columns done, noise and start are optional. Names are always read as text.
@@ -134,19 +140,22 @@ class World(Pairs):
             path: A path, or an open file of text or bytes.
             start: A state, or `{state: probability}`. If left out, the file's start column
                 decides, or else its first state.
+            encoding: The file's encoding, such as "cp1250". If left out, it is detected.
 
         >>> from io import StringIO
         >>> World.from_csv(StringIO("State;Action;Next;Probability;Reward\\nA;stay;A;100%;2,5"))
         <World: 1 state, 1 action, 1 outcome>
         """
-        return cls(*csv_files.read_csv(path, start))
+        with csv_files.naming(path):
+            return cls(*csv_files.read_csv(path, start, encoding))
 
     @classmethod
     def from_gymnasium(cls, env: Any, start: Any = None) -> Self:
         """A world from an environment's transition table. States and actions keep their integers.
 
-        An environment with no table, or one that behaves unlike it, is refused. A time limit
-        is not carried over.
+        `env` may also be a bare table, `{state: {action: [(probability, next state, reward,
+        done)]}}`. An environment with no table, or one that behaves unlike it, is refused. A time
+        limit is not carried over.
 
         >>> import gymnasium
         >>> World.from_gymnasium(gymnasium.make("FrozenLake-v1"))

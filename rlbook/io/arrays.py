@@ -9,20 +9,17 @@ from rlbook.tables import Floats, Ints, Labels
 
 
 def read_arrays(transitions: Any, rewards: Any) -> Listing:
-    """List the non-zero entries of `transitions[action][state, next_state]`."""
+    """List the non-zero entries of `transitions[action][state, next_state]`.
+
+    An action is illegal where its row is all zeros or its reward is minus infinity.
+    """
     matrices = _matrices("P", transitions)
     n_states, n_actions = matrices[0].shape[0], len(matrices)
     check_size(sum(int(m.nnz if _is_sparse(m) else np.count_nonzero(m)) for m in matrices))
     rewards = _rewards(rewards, n_states, n_actions)
 
-    entries = [_entries(matrix) for matrix in matrices]
+    entries = [_legal_entries(*each) for each in zip(matrices, rewards, strict=True)]
     sizes = np.stack([np.bincount(state, minlength=n_states) for state, _, _ in entries], axis=1)
-    if not sizes.all():
-        state, action = np.argwhere(sizes == 0)[0]
-        raise ValueError(
-            f"state {state}, action {action}: the probabilities sum to 0, not 1 "
-            "(let a final state lead to itself, with reward 0)"
-        )
 
     # Write each action's entries straight to their places: sorting would double the memory.
     total, ends = int(sizes.sum()), sizes.cumsum().reshape(sizes.shape)
@@ -30,8 +27,9 @@ def read_arrays(transitions: Any, rewards: Any) -> Listing:
     for action, (here, there, chance) in enumerate(entries):
         places = np.arange(len(here)) + (ends[:, action] - sizes[:, action].cumsum())[here]
         next_state[places], probability[places] = there, chance
-        paid = rewards[action]
-        reward[places] = paid[here] if paid.ndim == 1 else np.asarray(paid[here, there]).ravel()
+        reward[places] = _paid(rewards[action], here, there)
+    done = (sizes.sum(axis=1) == 0)[next_state]
+    _check_terminal_states(np.unique(next_state[done]), rewards)
     return Listing(
         Labels(range(n_states), "state"),
         Labels(range(n_actions), "action"),
@@ -40,9 +38,23 @@ def read_arrays(transitions: Any, rewards: Any) -> Listing:
         next_state=next_state,
         probability=probability,
         reward=reward,
-        done=np.zeros(total, bool),
+        done=done,
         noise=np.broadcast_to(0.0, total),
     )
+
+
+def _check_terminal_states(states: Ints, rewards: list[Any]) -> None:
+    """A state with no action is worth 0, so a reward there would be lost without a word."""
+    for paid in rewards if len(states) else ():
+        there, reward = (states, paid[states]) if paid.ndim == 1 else _entries(paid[states])[::2]
+        if paid.ndim == 2:  # by next state, only a ban says anything about a row of zeros
+            there, reward = states[there[reward == -np.inf]], reward[reward == -np.inf]
+        if (lost := np.flatnonzero(np.nan_to_num(reward))).size:
+            raise ValueError(
+                f"state {there[lost[0]]} can be reached and has no legal action, but its reward is "
+                f"{reward[lost[0]]:g}. To end there, give it rows of zeros and a reward of 0, and "
+                "pay on the way in. Otherwise give it an action, or forbid those that lead to it"
+            )
 
 
 def _is_sparse(matrix: Any) -> bool:
@@ -87,6 +99,21 @@ def _rewards(given: Any, n_states: int, n_actions: int) -> list[Any]:
         f"R has shape {shape}, but P needs R[state, action] {(n_states, n_actions)}, R[state] "
         f"{(n_states,)} or R[action][state, next_state] {(n_actions, n_states, n_states)}"
     )
+
+
+def _paid(rewards: Any, here: Ints, there: Ints) -> Floats:
+    """One action's reward for each move from `here` to `there`."""
+    if rewards.ndim == 1 or len(here) == 0:
+        return np.asarray(rewards[here] if len(here) else [])
+    return np.asarray(rewards[here, there]).ravel()
+
+
+def _legal_entries(matrix: Any, rewards: Any) -> tuple[Ints, Ints, Floats]:
+    """One action's entries, without stored zeros or the states where it is forbidden."""
+    here, there, chance = _entries(matrix)
+    keep = chance != 0
+    keep &= ~np.isin(here, here[keep & (_paid(rewards, here, there) == -np.inf)])
+    return (here, there, chance) if keep.all() else (here[keep], there[keep], chance[keep])
 
 
 def _entries(matrix: Any) -> tuple[Ints, Ints, Floats]:

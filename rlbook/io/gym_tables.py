@@ -1,8 +1,9 @@
-"""Worlds from Gymnasium environments that publish their transition table."""
+"""Worlds from Gymnasium's transition tables, bare or published by an environment."""
 
 import copy
 import math
 from collections.abc import Iterator, Mapping
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -26,17 +27,23 @@ TRIAL_EPISODES, TRIAL_STEPS = 50, 20
 
 def read_gymnasium(env: Any, start: Any) -> tuple[Listing, Any]:
     """The outcomes in `env.unwrapped.P`, and `start`, or if that is None, the environment's."""
+    if isinstance(env, Mapping | list):
+        return read_table(env), start
+
     import gymnasium
 
     if not isinstance(env, gymnasium.Env):
-        raise ValueError(f"expected one environment, as gymnasium.make gives, not {env!r:.60}")
+        raise ValueError(
+            f"expected one environment, as gymnasium.make gives, or its table, not {env!r:.60}"
+        )
     core: Any = env.unwrapped
     name = type(core).__name__
     spaces = (core.observation_space, core.action_space)
     if not hasattr(core, "P") or not all(isinstance(s, gymnasium.spaces.Discrete) for s in spaces):
         raise ValueError(
-            f"{name} publishes no transition table: that needs Discrete states and actions, "
-            "and env.unwrapped.P[state][action] as in FrozenLake"
+            f"{name} publishes no transition table, env.unwrapped.P[state][action] with Discrete "
+            "states and actions, so it cannot be made a World or solved. The learners and "
+            "rl.rollout need no table: give them the environment itself"
         )
     while isinstance(env, gymnasium.Wrapper):
         for method in (type(env).step, type(env).reset):
@@ -53,7 +60,8 @@ def read_gymnasium(env: Any, start: Any) -> tuple[Listing, Any]:
         )
 
     states, actions = (range(int(space.start), int(space.start + space.n)) for space in spaces)
-    listing = read_rows(_rows(core), 0, Labels(states, "state"), Labels(actions, "action"))
+    rows = _rows(core.P, getattr(core, "P_noise", None))
+    listing = read_rows(rows, 0, Labels(states, "state"), Labels(actions, "action"))
     first_states = _try_out(core)
     if start is None:
         start = getattr(core, "initial_state_distrib", None)
@@ -68,27 +76,35 @@ def read_gymnasium(env: Any, start: Any) -> tuple[Listing, Any]:
     return listing, start
 
 
-def _entries(table: Any) -> Any:
-    return table.items() if isinstance(table, Mapping) else enumerate(table)
+def read_table(table: Any, noise: float = 0, states: Labels | None = None) -> Listing:
+    """The outcomes in a bare table. Its states keep their order, even those with no actions."""
+    if states is None:
+        listed = (state for state, _ in _entries(table))
+        states = Labels(dict.fromkeys(chain(listed, read_rows(_rows(table)).states)), "state")
+    return read_rows(_rows(table), noise, states)
 
 
-def _noise(core: Any, state: int, action: int) -> list[float]:
-    """Gymnasium's tables have no place for noise, so `to_gymnasium` publishes it beside them."""
-    noise: list[float] = core.P_noise[state][action] if hasattr(core, "P_noise") else []
-    return noise or [0.0] * len(core.P[state][action])
+def _rows(table: Any, noise: Any = None) -> Iterator[Row]:
+    """The rows of `table[state][action]`, which lists (probability, next state, reward, done).
 
-
-def _rows(core: Any) -> Iterator[Row]:
+    Such a table has no place for noise, so `to_gymnasium` publishes one of the same shape for it.
+    """
+    place = "P"
     try:
-        for state, choices in _entries(core.P):
+        for state, choices in _entries(table):
+            place = f"P[{state!r}]"
             for action, outcomes in _entries(choices):
-                for outcome, noise in zip(outcomes, _noise(core, state, action), strict=True):
-                    probability, next_state, reward, done = outcome
-                    yield state, action, next_state, probability, reward, done, noise
+                for i, (probability, next_state, reward, done) in enumerate(outcomes):
+                    row = state, action, next_state, probability, reward, done
+                    yield row if noise is None else (*row, noise[state][action][i])
     except (TypeError, ValueError):
         raise ValueError(
-            "the table P[state][action] must list (probability, next state, reward, terminated)"
+            f"{place} must give each action a list of (probability, next state, reward, terminated)"
         ) from None
+
+
+def _entries(table: Any) -> Any:
+    return table.items() if isinstance(table, Mapping) else enumerate(table)
 
 
 def _try_out(core: Any) -> set[int]:
@@ -108,7 +124,8 @@ def _try_out(core: Any) -> set[int]:
                 break
             action = legal[rng.integers(len(legal))]
             after, paid, ended, cut, _ = trial.step(action)
-            listed = zip(core.P[state][action], _noise(core, state, action), strict=True)
+            noises = core.P_noise[state][action] if hasattr(core, "P_noise") else repeat(0)
+            listed = zip(core.P[state][action], noises, strict=False)
             if not any(
                 chance > 0
                 and (next_state, done) == (after, ended)

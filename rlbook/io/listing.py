@@ -42,7 +42,7 @@ class Listing:
     reward: Floats
     done: Bools
     noise: Floats
-    lines: Sequence[int] | None = None  # the line of a file that each outcome came from
+    lines: Sequence[int] | Ints | None = None  # the line of a file that each outcome came from
 
     def tidy(self) -> Ints:
         """Check the outcomes, group them by pair and drop the impossible ones.
@@ -70,15 +70,15 @@ class Listing:
         for name in ("state", "action", "next_state", "probability", "reward", "done", "noise"):
             setattr(self, name, getattr(self, name)[chosen])
         if self.lines is not None:
-            self.lines = np.asarray(self.lines)[chosen].tolist()
+            self.lines = np.asarray(self.lines)[chosen]
 
     def _refuse(self, outcome: int | np.intp, cause: str) -> NoReturn:
-        raise ValueError(f"{self._place(outcome)}: {cause}")
-
-    def _place(self, outcome: int | np.intp) -> str:
         line = "" if self.lines is None else f"line {self.lines[int(outcome)]}: "
-        state, action = self.states[self.state[outcome]], self.actions[self.action[outcome]]
-        return f"{line}state {state!r}, action {action!r}"
+        raise ValueError(line + cause)
+
+    def _pair(self, outcome: int | np.intp) -> str:
+        names = str(self.states[self.state[outcome]]), str(self.actions[self.action[outcome]])
+        return f"({', '.join(name if name.isprintable() else repr(name) for name in names)})"
 
     def _check_numbers(self) -> None:
         for name, least in (("probability", 0), ("reward", -np.inf), ("noise", 0)):
@@ -86,7 +86,8 @@ class Listing:
             if not (good := np.isfinite(values) & (values >= least)).all():
                 bad = good.argmin()
                 rule = "cannot be negative" if np.isfinite(values[bad]) else "must be finite"
-                self._refuse(bad, f"the {name} is {values[bad]:g}, but it {rule}")
+                found = f"the {name} for {self._pair(bad)} is {values[bad]:g}"
+                self._refuse(bad, f"{found}, but it {rule}")
 
     def _check_sums(self, first: Ints) -> None:
         sums = np.add.reduceat(self.probability, first[:-1])
@@ -100,9 +101,11 @@ class Listing:
             elif round(sums[pair]) == 100:
                 hint = " (80 per cent is 0.8, or 80% in a file)"
             elif len(rest := rest[rest != first[pair]]):
-                hint = f" (the rest may be misspelt; see {self._place(rest[0])})"
-            self._refuse(first[pair], f"the probabilities sum to {sums[pair]:.8g}, not 1{hint}")
-        if gap.max() > 1e-12:  # at discount 1 even a small leak would change the values
+                line = "" if self.lines is None else f" on line {self.lines[rest[0]]}"
+                hint = f". The rest may be misspelt: see {self._pair(rest[0])}{line}"
+            found = f"the probabilities for {self._pair(first[pair])} add up to {sums[pair]:.8g}"
+            self._refuse(first[pair], f"{found}, not 1{hint}")
+        if gap.max() > 1e-12:  # at discount 1 even a small shortfall would change the values
             sums[gap <= 1e-12] = 1
             self.probability = self.probability / np.repeat(sums, np.diff(first))
 
@@ -115,8 +118,8 @@ class Listing:
             known = (self.states[state] for state in np.flatnonzero(has_actions))
             self._refuse(
                 bad,
-                f"the next state {name!r} has no rows of its own. If the episode ends there, "
-                f"mark this row as done. If not, {did_you_mean(name, known)}",
+                f"{self._pair(bad)} leads to {name!r}, which has no rows of its own. If the "
+                f"episode ends there, mark this row as done. If not, {did_you_mean(name, known)}",
             )
 
 
@@ -143,7 +146,7 @@ def start_distribution(start: Any, states: Labels, has_actions: Bools) -> Floats
         raise ValueError(f"unknown start state {start!r}: {did_you_mean(start, states)}")
     total = chances.sum()
     if abs(total - 1) > SUM_TOLERANCE:
-        raise ValueError(f"the start chances sum to {total:.8g}, not 1")
+        raise ValueError(f"the start chances add up to {total:.8g}, not 1")
     if (stuck := (chances > 0) & ~has_actions).any():
         raise ValueError(f"cannot start in {states[stuck.argmax()]!r}: it has no actions")
     return chances / total if abs(total - 1) > 1e-12 else chances

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,8 @@ from rlbook.tables import Bools, Floats, GridLabels, Ints, Labels
 FLOOR, WALL, START = ".", "#", "S"
 REWARDS = {"G": 1.0, "H": -1.0}  # a goal and a hazard
 MOVES = {"up": (-1, 0), "right": (0, 1), "down": (1, 0), "left": (0, -1)}  # clockwise
+
+Map = str | Iterable[str] | Iterable[Iterable[Any]]
 
 
 @dataclass(frozen=True)
@@ -52,9 +55,7 @@ class Grid:
         return GridLabels(self.cells != WALL)
 
 
-def read_grid(
-    text: str | Iterable[str], rewards: Mapping[str, float] | None, exits: str, restarts: str
-) -> Grid:
+def read_grid(text: Map, rewards: Mapping[str, float] | None, exits: str, restarts: str) -> Grid:
     """Check a map and its legend."""
     pays = REWARDS | {mark: finite(f"rewards[{mark!r}]", r) for mark, r in (rewards or {}).items()}
     for mark in (*pays, *exits, *restarts):
@@ -62,7 +63,11 @@ def read_grid(
             raise ValueError(f"{mark!r} cannot mark a square: use one character, not # or a space")
     exits = "".join(mark for mark in exits if mark not in restarts)
     known = {FLOOR, WALL, START, *pays, *exits, *restarts}
-    rows = _rows(text.lstrip("\ufeff").splitlines() if isinstance(text, str) else text)
+    rows = _rows(text)
+    marks = set().union(*rows.values())
+    if "F" in marks - known and marks <= set("SFHG"):  # FrozenLake's legend: F is frozen floor
+        rows = {line: row.replace("F", FLOOR) for line, row in rows.items()}
+        pays["H"] = pays["H"] if "H" in (rewards or {}) else 0.0
     width = len(next(iter(rows.values())))
     for line, row in rows.items():
         if unknown := set(row) - known:
@@ -78,14 +83,38 @@ def read_grid(
     return Grid(tuple(rows.values()), pays, exits, "".join(restarts))
 
 
-def _rows(lines: Iterable[str]) -> dict[int, str]:
+def _rows(text: Map) -> dict[int, str]:
     """The rows by line number, without blank lines, indentation or spaces between all squares."""
-    rows = {number: line.strip() for number, line in enumerate(lines, 1) if line.strip()}
+    if not isinstance(text, Iterable):
+        raise ValueError(f"expected a map, as text or a list of rows, not {text!r:.60}")
+    rows, squares = {}, 0
+    for number, line in enumerate(text.splitlines() if isinstance(text, str | bytes) else text, 1):
+        if row := _row(line, number):
+            rows[number] = row
+            squares += len(row) - sum(map(row.count, WALL + " \t"))
+            check_size(squares * len(MOVES))
     if not rows:
         raise ValueError("the map is empty: draw one such as 'S..G'")
     if all(row[1::2].isspace() for row in rows.values()):
         return {number: row[::2] for number, row in rows.items()}
     return rows
+
+
+def _row(line: Any, number: int) -> str:
+    """A row as text, whether it was given as text, as bytes or square by square."""
+    if isinstance(line, str | bytes):
+        return _text(line).lstrip("\ufeff").strip()
+    squares = [_text(square) for square in line] if np.iterable(line) else [""]
+    if any(len(square) != 1 or square.isspace() for square in squares):
+        raise ValueError(
+            f"line {number} of the map is {line!r:.60}, but a row needs one character for each "
+            f"square, such as {FLOOR!r} for floor"
+        )
+    return "".join(squares)
+
+
+def _text(value: object) -> str:
+    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
 
 
 def list_moves(grid: Grid, step_reward: float, slip: float) -> tuple[Listing, Floats]:

@@ -1,93 +1,125 @@
-"""Finding the columns in a CSV file, however a spreadsheet or a person saved it."""
+"""Finding the header and the rows of a CSV file, however a spreadsheet or a person saved it."""
 
 import csv
-import io
 import re
-import sys
-from collections.abc import Callable, Iterator
-from itertools import chain, islice
-from operator import itemgetter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from io import BytesIO, TextIOWrapper
+from itertools import chain, islice, tee, zip_longest
 from typing import TypeVar
-
-from rlbook.io.listing import MOST_OUTCOMES, check_size
 
 T = TypeVar("T")
 
 REQUIRED = ("state", "action", "next", "probability", "reward")
 OPTIONAL = ("done", "noise", "start")
-HEADINGS = {name: name for name in REQUIRED + OPTIONAL} | {
-    "nextstate": "next",
-    "prob": "probability",
-    "chance": "probability",
-    "terminal": "done",
-    "terminated": "done",
+OTHER_NAMES = {
+    "next": "nextstate",
+    "probability": "prob chance probabilities",
+    "done": "terminal terminated terminate termination end ended ending finished gameover",
+    "noise": "std stdev stddev sd sigma standarddeviation rewardstd rewardsd rewardnoise noisestd",
+    "start": "initial startprob startprobability startchance",
 }
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # in order of preference, where the bytes allow two
+HEADINGS = {
+    heading: name
+    for name in REQUIRED + OPTIONAL
+    for heading in (name, *OTHER_NAMES.get(name, "").split())
+}
 HEADER_WITHIN = 100  # lines
+BATCH = 4000  # cells; larger batches are slower, because the garbage collector sees them
 
 
-def to_text(data: bytes) -> str:
-    """The text of a file saved as UTF-8, UTF-16 or Windows-1252.
+@dataclass
+class Batch:
+    """Some rows of a sheet, by column."""
 
-    >>> to_text("café".encode("utf-16"))
-    'café'
-    """
-    from charset_normalizer import from_bytes
-
-    if data[:4] in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
-        raise ValueError("this is a workbook or an archive, not a CSV file: save it as CSV")
-    # At the usual threshold, a table full of digits and symbols is rejected as noise.
-    readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=100)
-    if not readings:
-        raise ValueError("this is not UTF-8, UTF-16 or Windows-1252 text: save it as UTF-8")
-    return str(min(readings, key=lambda reading: ENCODINGS.index(reading.encoding)))
+    columns: list[Sequence[str]]
+    rows: list[list[str]]
+    lines: list[int]  # the line on which each row begins
+    text: dict[int, str]  # each line as it was written
 
 
 class Sheet:
-    """The known columns of a CSV file as text, and the line on which each row began."""
+    """A CSV file's header, the place of each known column, and its rows a batch at a time."""
 
-    def __init__(self, text: str) -> None:
-        source = io.StringIO(text.lstrip("\ufeff"), newline="")
-        top = list(islice(source, HEADER_WITHIN))
-        header_line, self.delimiter, header = _find_header(top)
-        places = _places(header, header_line)
-        wanted, width = itemgetter(*places.values()), len(header)
-        cells: list[str] = []
-        self.lines: list[int] = []
-        rows = _rows(chain(top[header_line:], source), self.delimiter, header_line)
-        for line, row in islice(rows, MOST_OUTCOMES + 1):
-            if len(row) != width:
-                if "".join(row[width:]).strip():
-                    raise ValueError(
-                        f"line {line} has {len(row)} cells, but the header has {width}: "
-                        f"put quotes round any value that contains {self.delimiter!r}"
-                    )
-                row += [""] * (width - len(row))
-            cells += map(sys.intern, wanted(row))  # repeated cells share their memory
-            self.lines.append(line)
-        if not self.lines:
-            raise ValueError(f"there are no rows under the header on line {header_line}")
-        check_size(len(self.lines))
-        self.columns = {name: cells[i :: len(places)] for i, name in enumerate(places)}
+    def __init__(self, data: bytes, encoding: str) -> None:
+        self._data, self._encoding = data, encoding
+        top = [line.lstrip("\ufeff") for line in islice(self._lines(), HEADER_WITHIN)]
+        self.header_line, self.delimiter, self.header = _find_header(top)
+        self.places = _places(self.header, self.header_line)
 
-    def read(self, name: str, meaning: Callable[[str], T]) -> list[T]:
+    def batches(self) -> Iterator[Batch]:
+        """The rows under the header that are not empty. Short ones are filled with empty cells."""
+        lines, copy = tee(islice(self._lines(), self.header_line, None))
+        numbered, written = self._rows(lines), enumerate(copy, self.header_line + 1)
+        width, last = len(self.header), self.header_line
+        while batch := list(islice(numbered, 1 + BATCH // width)):
+            starts, rows = map(list, zip(*batch, strict=True))
+            columns: list[Sequence[str]] = list(zip_longest(*rows, fillvalue=""))
+            columns += [[""] * len(rows)] * (width - len(columns))
+            yield Batch(columns, rows, starts, dict(islice(written, starts[-1] - last)))
+            last = starts[-1]
+
+    def read(self, batch: Batch, name: str, meaning: Callable[[str], T]) -> list[T]:
         """The meaning of each cell in a column. A column that is left out has empty cells."""
-        if name not in self.columns:
-            return [meaning("")] * len(self.lines)
-        column, meanings = self.columns[name], {}
+        if name not in self.places:
+            return [meaning("")] * len(batch.lines)
+        column, meanings = batch.columns[self.places[name]], {}
         for cell in dict.fromkeys(column):
             try:
                 meanings[cell] = meaning(cell.strip())
             except ValueError as error:
-                line = self.lines[column.index(cell)]
+                line, heading = batch.lines[column.index(cell)], self.header[self.places[name]]
                 found = f"{cell.strip()!r:.60}" if cell.strip() else "nothing"
-                raise ValueError(f"line {line}: the {name} column has {found}: {error}") from None
+                raise ValueError(
+                    f"line {line}: the {heading.strip()} column has {found}: {error}"
+                ) from None
         return list(map(meanings.__getitem__, column))
 
+    def _lines(self) -> Iterator[str]:
+        try:
+            yield from TextIOWrapper(BytesIO(self._data), self._encoding, newline="")
+        except LookupError:
+            raise ValueError(f"unknown encoding {self._encoding!r}: try 'cp1250'") from None
+        except UnicodeError:
+            raise ValueError(
+                f"this is not all {self._encoding} text: save it as UTF-8, or give encoding="
+            ) from None
 
-def _heading(cell: str) -> str | None:
-    """The column that a header cell names, whatever its case, spacing or unit in brackets."""
-    return HEADINGS.get(re.sub(r"\([^()]*\)|[\W_]", "", cell.lower()))
+    def _rows(self, lines: Iterator[str]) -> Iterator[tuple[int, list[str]]]:
+        """Each row that is not empty, with the number of its first line."""
+        # The added line is an empty row, unless a quote was left open and swallows it.
+        reader = csv.reader(chain(lines, ["\n"]), delimiter=self.delimiter, skipinitialspace=True)
+        above, width = self.header_line, len(self.header)
+        line, following, row = above, above + 1, []
+        try:
+            for row in reader:
+                line, following = following, above + reader.line_num + 1
+                if len(row) > width and "".join(row[width:]).strip():
+                    raise ValueError(
+                        f"line {line}: the row has {len(row)} cells, but the header has {width}: "
+                        f"put quotes round any value that contains {self.delimiter!r}"
+                    )
+                # A table pasted from Markdown ends with a code fence.
+                if row and (row[0].strip("` \t") or "".join(row[1:]).strip()):
+                    yield line, row
+        except csv.Error as error:
+            raise ValueError(f"line {following}: is a quote left open? ({error})") from None
+        if row:
+            raise ValueError(f"line {line}: a quote is opened and never closed")
+
+
+def bare(heading: str) -> str:
+    """A heading without its capitals, spacing, unit in brackets, or words that add nothing.
+
+    >>> bare("Reward (£)"), bare("is_done?"), bare("Episode ends")
+    ('reward', 'done', 'ends')
+    """
+    letters = re.sub(r"\([^()]*\)|\[[^][]*\]|[\W_]", "", heading.lower())
+    return re.sub(r"^(is|has|episode)+|(flag|episode)$", "", letters)
+
+
+def _column_named(heading: str) -> str | None:
+    return HEADINGS.get(bare(heading)) or HEADINGS.get(bare(heading).removesuffix("s"))
 
 
 def _find_header(lines: list[str]) -> tuple[int, str, list[str]]:
@@ -101,7 +133,7 @@ def _find_header(lines: list[str]) -> tuple[int, str, list[str]]:
     ]
 
     def named(candidate: tuple[int, str, list[str]]) -> int:
-        return len({_heading(cell) for cell in candidate[2]}.intersection(REQUIRED))
+        return len({_column_named(cell) for cell in candidate[2]}.intersection(REQUIRED))
 
     best = max(candidates, key=named, default=None)
     if best is None or named(best) < 2:
@@ -115,7 +147,7 @@ def _find_header(lines: list[str]) -> tuple[int, str, list[str]]:
 def _places(header: list[str], line: int) -> dict[str, int]:
     places: dict[str, int] = {}
     for place, cell in enumerate(header):
-        if name := _heading(cell):
+        if name := _column_named(cell):
             if name in places:
                 both = f"{header[places[name]]!r} and {cell!r}"
                 raise ValueError(f"line {line}: {both} both name the {name} column: keep one")
@@ -126,19 +158,3 @@ def _places(header: list[str], line: int) -> dict[str, int]:
             f"it needs {', '.join(REQUIRED)}"
         )
     return places
-
-
-def _rows(lines: Iterator[str], delimiter: str, above: int) -> Iterator[tuple[int, list[str]]]:
-    """Each row that is not empty, with the number of its first line."""
-    # The added line is an empty row, unless a quote was left open and swallows it.
-    reader = csv.reader(chain(lines, ["\n"]), delimiter=delimiter, skipinitialspace=True)
-    line, following, row = above, above + 1, []
-    try:
-        for row in reader:
-            line, following = following, above + reader.line_num + 1
-            if row and (row[0].strip() or "".join(row).strip()):
-                yield line, row
-    except csv.Error as error:
-        raise ValueError(f"line {following}: is a quote left open? ({error})") from None
-    if row:
-        raise ValueError(f"line {line}: a quote is opened and never closed")

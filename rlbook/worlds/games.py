@@ -3,8 +3,7 @@
 from functools import cache
 
 from rlbook.checks import between, count
-from rlbook.io.listing import check_size
-from rlbook.io.rows import Row
+from rlbook.io.rows import Row, check_rows
 from rlbook.world import World
 
 CARDS = {card: (4 if card == 10 else 1) / 13 for card in range(1, 11)}  # an ace is 1
@@ -21,7 +20,7 @@ def gambler(p: float = 0.4, *, goal: int = 100) -> World:
     (1, 2, 3)
     """
     p = between("p", p, 0, 1)
-    check_size(count("goal", goal, least=2) ** 2 // 2)
+    check_rows(count("goal", goal, least=2) ** 2 // 2)
     rows = [
         (capital, stake, after, chance, float(after == goal), after in (0, goal))
         for capital in range(1, goal)

@@ -1,7 +1,7 @@
 """Worlds of a few states, written out row by row."""
 
 from rlbook.checks import between, count, finite
-from rlbook.io.listing import check_size
+from rlbook.io.rows import check_rows
 from rlbook.world import World
 
 
@@ -65,7 +65,7 @@ def random_walk(n: int = 5, *, left_reward: float = 0) -> World:
     >>> random_walk().states
     [0, 1, 2, 3, 4, 5, 6]
     """
-    check_size(2 * count("n", n))
+    check_rows(2 * count("n", n))
     ends = {0: finite("left_reward", left_reward), n + 1: 1}
     rows = [
         (state, "step", next_state, 0.5, ends.get(next_state, 0), next_state in ends)
@@ -83,7 +83,7 @@ def maximisation_bias(bets: int = 10) -> World:
     >>> maximisation_bias(bets=2).legal_actions("B")
     ('bet 1', 'bet 2')
     """
-    check_size(count("bets", bets) + 2)
+    check_rows(count("bets", bets) + 2)
     rows = [("A", "left", "B", 1, 0.0, False, 0), ("A", "right", "end", 1, 0.0, True, 0)]
     rows += [("B", f"bet {bet + 1}", "end", 1, -0.1, True, 1) for bet in range(bets)]
     return World.from_rows(rows)

@@ -48,6 +48,13 @@ def test_files_as_people_save_them(page, base_url):
     semicolons = "My week\nState;Action;Next state;Probability;Reward\nmüde;rest;müde;100%;1,5\n"
     open_file(lab, semicolons.encode("cp1252"), then="is worth 15.")
     assert column(lab, 1) == ["müde"]
+    for encoding, state, action, pay in (
+        ("cp1251", "новый", "ремонт", 7),
+        ("cp932", "新品", "修理", 9),
+    ):
+        rows = f"{state},{action},{state},0.5,${pay}\r\n" * 2
+        open_file(lab, (HEADER + rows).encode(encoding), then=f"is worth {pay}0.")
+        assert (column(lab, 1), column(lab, 2)) == ([state], [action])
 
     open_file(lab, f"{HEADER}<b>x</b>,=1+1,<b>x</b>,1,3".encode(), then="is worth 30.")
     with page.expect_download() as download:

@@ -1,11 +1,13 @@
 import csv
 from io import BytesIO, StringIO
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rlbook import World, worlds
+from rlbook import World, solve, worlds
+from rlbook.io import text as texts
 
 HEADER = "state,action,next,probability,reward"
 CLEAN = f"""\
@@ -32,6 +34,7 @@ AS_SAVED = {
     "spaces": CLEAN.replace(",", " , "),
     "empty rows": CLEAN.replace("\n", "\n\n,,,,,\n"),
     "title": 'The "state, action" table\n\n' + CLEAN,
+    "fenced": f"```csv\n{CLEAN}```",
     "percentages": CLEAN.replace("0.8", "80%").replace("0.2", "20 %"),
     "fractions": CLEAN.replace("0.8", "4/5"),
     "TRUE": CLEAN.replace("yes", "TRUE").replace(",no", ",FALSE"),
@@ -70,12 +73,12 @@ def test_three_decimals_are_decimals_where_the_file_shows_its_mark():
         (HEADER, "no rows under the header"),
         (CLEAN.replace("reward", "pay"), "line 1: the header has no reward column"),
         (CLEAN.replace("done", "Reward"), "line 1: .* both name the reward column"),
-        (CLEAN.replace("0.8", "0,8"), "line 2 has 7 cells"),
+        (CLEAN.replace("0.8", "0,8"), "line 2: the row has 7 cells"),
         ("Title\n\n" + CLEAN.replace("0.2", "often"), "line 5: the probability column has 'often'"),
         (CLEAN.replace("0.2", "1/0"), "line 3: .*divide by 0"),
-        (CLEAN.replace("0.2", "0.3"), "line 2: .*sum to 1.1"),
+        (CLEAN.replace("0.2", "0.3"), "line 2: .*add up to 1.1"),
         (CLEAN.replace("0.8", "80").replace("0.2", "20"), "line 2: .*80%"),
-        (CLEAN.replace("1250", "inf"), "line 4: .*reward is inf"),
+        (CLEAN.replace("1250", "inf"), "line 4: .*reward .* is inf"),
         (CLEAN.replace("1250", ""), "line 4: the reward column has nothing"),
         (CLEAN.replace("yes", "maybe"), "line 4: the done column has 'maybe'"),
         (CLEAN.replace("home,sleep", ",sleep"), "line 4: the state column has nothing"),
@@ -84,7 +87,10 @@ def test_three_decimals_are_decimals_where_the_file_shows_its_mark():
         (f"{HEADER}\nA,go,A,1,1.250".replace(",", ";"), "line 2: .*thousands or decimals"),
         (f'{HEADER},note\nA,go,A,1,0,"oops\nA,run,A,1,0,\n', "line 2: a quote is opened"),
         (f'{HEADER},note\nA,go,A,1,0,"two\nlines"\nA,run,A,?,0,\n', "line 4: the probability"),
-        (f"{HEADER},start\nA,go,B,1,0,yes\nB,go,A,1,0,yes", "line 3: the start column sums to 2"),
+        (
+            f"{HEADER},start\nA,go,B,1,0,yes\nB,go,A,1,0,yes",
+            "line 3: the start column adds up to 2",
+        ),
         (f"{HEADER},start\nA,go,A,1,0,0.5\nA,run,A,1,0,1", "line 3: the start chance of 'A'"),
     ],
 )
@@ -150,3 +156,237 @@ def test_names_that_would_merge_are_refused():
 def test_names_full_of_symbols_are_not_garbled(name, encoding):
     text = f"state,action,next,probability,reward\n{name},go,{name},1,0\n"
     assert list(World.from_csv(BytesIO(text.encode(encoding))).states) == [name]
+
+
+def test_a_file_saved_by_the_first_release_opens_whole():
+    world = World.from_csv(Path(__file__).parent / "files/saved-by-0.1.0.csv")
+    assert list(world.rows()) == [
+        ("café", "=1+1", "café", 1 / 3, 1.125, False, 0.15),
+        ("café", "=1+1", "(0, 1)", 2 / 3, -1250, False, 2),
+        ("(0, 1)", "-1", "7", 1, 1e-9, False, 0),
+        ("7", ' say "hi", twice ', "€5", 0.5, 1, True, 500),
+        ("7", ' say "hi", twice ', "café", 0.5, 2.5, False, 0),
+    ]
+    assert world.start.tolist() == [0.125, 0, 0.875, 0]
+
+
+def test_an_error_names_the_file(tmp_path):
+    path = tmp_path / "machine.csv"
+    path.write_text(f"{HEADER}\nnew,run,worn,1,0\n\nworn,run,new,0.9,0\n")
+    message = "machine.csv, line 4: the probabilities for (worn, run) add up to 0.9, not 1"
+    with path.open() as text, path.open("rb") as binary:
+        for file in path, str(path), text, binary:
+            with pytest.raises(ValueError) as error:
+                World.from_csv(file)
+            assert str(error.value) == message
+    path.write_text("")
+    with pytest.raises(ValueError, match=r"^machine\.csv: no header"):
+        World.from_csv(path)
+
+
+def table(columns, *rows):
+    """A state with one action for each row. A row is the cells from the reward on."""
+    return "\n".join([HEADER + columns, *(f"a,{i},a,1,{row}" for i, row in enumerate(rows))])
+
+
+@pytest.mark.parametrize(
+    ("text", "number"),
+    [
+        (table(",note", "1,500"), "1,500"),
+        (table(",note", "1,500.25"), "1,500.25"),
+        (table(",note", "($1,500)"), r"\(\$1,500\)"),
+        (table(",note", "0.5,first", "1,500"), "1,500"),
+        (table(",note,author", "1,500,a prize"), "1,500"),
+        (table(",note,author", "1,250,000"), "1,250"),
+        (table(",", "1,500"), "1,500"),
+        (table(",noise", "2,5"), "2,5"),
+        (table(",noise", "2,5", "1,5"), "2,5"),
+        (table(",noise", "3", "3,0", "-2,5"), "-2,5"),
+        (table(",noise", "3,0.5", "2,5,"), "2,5"),
+        (table(",noise,note", "3,0,5"), "0,5"),
+        (table(",done", "3,no", "2,1,"), "2,1"),
+    ],
+)
+def test_a_number_that_a_comma_may_have_split_is_asked_about(text, number):
+    with pytest.raises(ValueError, match=rf"line \d: is {number} one number"):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "rewards", "noises"),
+    [
+        (table(",note", "1, 500"), [1], [0]),
+        (table(",note", '"1","500"'), [1], [0]),
+        (table(",note", '"1,500.0",'), [1500], [0]),
+        (table(",noise", '"2,5"'), [2.5], [0]),
+        (table(",noise", "2.0,5"), [2], [5]),
+        (table(",noise", "2,5", "3,0"), [2, 3], [5, 0]),
+        (table(",noise", "2,5,", "3,0,"), [2, 3], [5, 0]),
+        (table(",noise", "2,5", "0.5"), [2, 0.5], [5, 0]),
+        (table(",noise,done", "2,5,no"), [2], [5]),
+        (table(",done", "2,1", "3"), [2, 3], [0, 0]),
+        (table(",year", "2,2024", "3,2025"), [2, 3], [0, 0]),
+        (table(",noise", "2,5").replace(",", ";"), [2], [5]),
+    ],
+)
+def test_rows_with_one_reading_are_not_asked_about(text, rewards, noises):
+    world = read(text)
+    assert (world.reward.tolist(), world.noise.tolist()) == (rewards, noises)
+
+
+@pytest.mark.parametrize(
+    "heading", ["is_done", "is_terminal", "end", "finished", "dones", "Episode ends?", "doneFlag"]
+)
+def test_an_ending_column_under_another_name(heading):
+    assert solve(read(table(f",{heading}", "1,yes")), discount=0.9).start_value == 1
+
+
+def test_noise_and_start_under_other_names():
+    world = read(f"{HEADER},Reward std,is_initial\nA,go,B,1,0,0.5,\nB,go,A,1,0,,x")
+    assert (world.noise.tolist(), world.start.tolist()) == ([0.5, 0], [0, 1])
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "meant"),
+    [
+        ("fertig", "ja", "done"),
+        ("absorbing", "1", "done"),
+        ("dnoe", "x", "done"),
+        ("nosie", "0.5", "noise"),
+        ("variance", "4", "noise"),
+        ("strat", "yes", "start"),
+        ("p_first", "1.0", "start"),
+    ],
+)
+def test_a_column_that_may_be_a_missing_one_is_asked_about(heading, cell, meant):
+    rows = ["1.0,"] * 2000 + [f"1.0,{cell}"]
+    with pytest.raises(ValueError, match=f"line 1: does the column '{heading}'.*name it {meant}"):
+        read(table(f",{heading}", *rows))
+    assert not read(table(f",note {heading}", *rows[-2:])).done.any()
+
+
+@pytest.mark.parametrize(
+    ("columns", "cells"),
+    [
+        (",start date", "1 May"),
+        (",truncated", "yes"),
+        (",checked", "no"),
+        (",done,checked", "no,yes"),
+        (",id", "1"),
+    ],
+)
+def test_other_columns_are_ignored(columns, cells):
+    assert solve(read(table(columns, f"1.0,{cells}")), discount=0.9).start_value == pytest.approx(
+        10
+    )
+
+
+@pytest.mark.parametrize(
+    ("cell", "number"),
+    {
+        "$5": 5,
+        "5 €": 5,
+        "-5,50\u00a0€": -5.5,
+        "£1,250.50": 1250.5,
+        "$1,250": 1250,
+        "1.250,50 €": 1250.5,
+        "R$ 1.250,00": 1250,
+        "₹1,25,000": 125_000,
+        "CHF 1'250.50": 1250.5,
+        "1 250,00 kr.": 1250,
+        "(5)": -5,
+        "($1,250.50)": -1250.5,
+        " $ (5.00) ": -5,
+        "-$5": -5,
+        "€ -5": -5,
+        "5-": -5,
+        " $ -   ": 0,
+        "－２．５": -2.5,
+        "(5%)": -0.05,
+        "1,5E+03": 1500,
+    }.items(),
+)
+@pytest.mark.parametrize("delimiter", ",;")
+def test_numbers_as_a_spreadsheet_formats_them(cell, number, delimiter):
+    text = table("", "").replace(",", delimiter) + f'"{cell}"'
+    assert read(text).reward.tolist() == [number]
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        (["$5", "5 €"], r"line 3: .*other amounts are in \$"),
+        (["1.250 €"], "thousands or decimals"),
+        (["(-5)"], "write a number"),
+        (["5€50"], "write a number"),
+        (["$5k"], "write a number"),
+        (["$"], "write a number"),
+        (["-"], "write a number"),
+    ],
+)
+def test_amounts_that_cannot_be_read_for_sure(cells, message):
+    with pytest.raises(ValueError, match=message):
+        read(table("", *cells))
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["WAHR FALSCH", "VRAI FAUX", "VERDADERO FALSO", "ИСТИНА ЛОЖЬ", "DOĞRU YANLIŞ", "1.00 0.00"],
+)
+def test_yes_and_no_as_a_spreadsheet_writes_them(words):
+    assert read(table(",done", *(f"1,{word}" for word in words.split()))).done.tolist() == [1, 0]
+
+
+def about(first, second, action):
+    rows = [(first, first, 0.8), (first, second, 0.2), (second, first, 1)]
+    return "\r\n".join([HEADER, *(f"{s},{action},{after},{p},5" for s, after, p in rows)])
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1251", "устал бодр отдых"),
+        ("cp1251", "новый сломан ремонт"),
+        ("cp1251", "втомлений свіжий вчитися"),
+        ("cp932", "新品 故障 修理"),
+        ("cp932", "スタート ゴール すすむ"),
+        ("cp1252", "créé usé réparer"),
+        ("cp1252", "väsynyt pää hyppää"),
+        ("cp1252", "não ação pôr"),
+        ("cp1252", "20°C µ go"),
+    ],
+)
+def test_windows_encodings_are_told_apart(encoding, names):
+    for saved_as in encoding, "utf-8":
+        world = World.from_csv(BytesIO(about(*names.split()).encode(saved_as)))
+        assert [*world.states, *world.actions] == names.split()
+
+
+def test_any_encoding_can_be_named():
+    data = about("zmęczony", "świeży", "śpij").encode("cp1250")
+    assert World.from_csv(BytesIO(data), encoding="cp1250").states == ["zmęczony", "świeży"]
+    with pytest.raises(ValueError, match="not all utf-8 text"):
+        World.from_csv(BytesIO(data), encoding="utf-8")
+    with pytest.raises(ValueError, match="unknown encoding 'polish'"):
+        World.from_csv(BytesIO(data), encoding="polish")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_the_top_of_a_huge_file_is_not_cut_within_a_character(encoding, monkeypatch):
+    data = ("\ufeff" + about("元気", "疲れる", "休む")).encode(encoding)
+    for block in range(10, 30):
+        monkeypatch.setattr(texts, "BLOCK", block)
+        assert World.from_csv(BytesIO(data)).states == ["元気", "疲れる"]
+
+
+@pytest.mark.parametrize("block", [b"a,go,a,1,0\r\n" * 2**18, b"a" * 2**22], ids=["rows", "bytes"])
+def test_a_file_past_the_limit_is_refused_before_it_is_parsed_or_read_to_its_end(
+    block, monkeypatch
+):
+    class Endless:
+        def read(self, size):
+            return block
+
+    monkeypatch.setattr(texts, "MOST_BYTES", 10**9 if b"\n" in block else 10**7)
+    with pytest.raises(ValueError, match=r"too large: .* 15,000,000 rows"):
+        World.from_csv(Endless())

@@ -5,7 +5,7 @@ from gymnasium import wrappers
 from gymnasium.envs.toy_text import FrozenLakeEnv
 from gymnasium.utils.env_checker import check_env
 
-from rlbook import World, worlds
+from rlbook import World, solve, worlds
 
 
 @pytest.mark.parametrize(
@@ -27,6 +27,16 @@ def test_the_world_is_the_published_table(name, options):
         for action, outcomes in choices.items():
             ours = [(p, n, r, done) for p, n, r, _, done in world.outcomes(state, action)]
             assert ours == [outcome for outcome in outcomes if outcome[0] > 0]
+
+
+def test_frozen_lakes_bare_table_and_its_map_are_the_same_world_as_the_environment():
+    env = gym.make("FrozenLake8x8-v1")
+    world, core = World.from_gymnasium(env), env.unwrapped
+    as_lists = [list(choices.values()) for choices in core.P.values()]
+    for table in core.P, as_lists:
+        assert list(World.from_gymnasium(table).rows()) == list(world.rows())
+    drawn = solve(World.from_map(core.desc, slip=2 / 3), discount=0.99)
+    assert list(drawn.v) == pytest.approx(list(solve(world, discount=0.99).v), abs=1e-6)
 
 
 def test_reading_leaves_an_episode_undisturbed():
@@ -61,7 +71,7 @@ def lake():
     [
         (lambda: "FrozenLake-v1", "gymnasium.make"),
         (lambda: gym.make("CartPole-v1"), "no transition table"),
-        (lambda: gym.make("Blackjack-v1"), "no transition table"),
+        (lambda: gym.make("Blackjack-v1"), "no transition table.*the environment itself"),
         (lambda: gym.make("Taxi-v4", fickle_passenger=True), "fickle_passenger"),
         (lambda: wrappers.TransformReward(lake(), lambda r: 2 * r), "TransformReward wrapper"),
         (lambda: wrappers.FlattenObservation(lake()), "FlattenObservation wrapper"),

@@ -1,13 +1,18 @@
 """Building worlds from rows, maps and arrays, stepping through them, and reading policies."""
 
+import tracemalloc
 from collections import Counter
+from io import BytesIO
+from itertools import count, repeat
 
 import numpy as np
 import pytest
 from scipy import sparse
 
-from rlbook import Table, World, worlds
+from rlbook import Table, World, solve, worlds
+from rlbook.io import rows as row_reader
 from rlbook.io.policy import pair_probabilities
+from rlbook.io.rows import MOST_NAMES, MOST_ROWS
 
 
 def one_choice(*probabilities, reward=0):
@@ -16,7 +21,7 @@ def one_choice(*probabilities, reward=0):
 
 def test_probabilities_are_checked_but_not_too_strictly():
     assert one_choice(0.7, 0.2, 0.1).probability.tolist() == [0.7, 0.2, 0.1]
-    with pytest.raises(ValueError, match=r"state 'A', action 'go'.* sum to 1\.2, not 1"):
+    with pytest.raises(ValueError, match=r"probabilities for \(A, go\) add up to 1\.2, not 1"):
         one_choice(0.6, 0.3, 0.3)
 
 
@@ -33,19 +38,25 @@ def test_a_repeated_next_state_keeps_its_twin():
     ("rows", "message"),
     [
         ([], "at least one state"),
-        ([("A", "win", "A", 1, np.inf)], "'win': the reward is inf"),
-        ([("A", "go", "A", np.nan, 0)], "probability is nan"),
+        (5, "expected a list of rows"),
+        (
+            [("A", "go", "A", 0.001, 0)] * 999 + [("A", "go", "A", 0.001, "")],
+            "row 1000: the reward",
+        ),
+        ({"A": {"go": [(1, "A")]}}, r"P\['A'\] must give each action a list of"),
+        ([("A", "win", "A", 1, np.inf)], r"the reward for \(A, win\) is inf"),
+        ([("A", "go", "A", np.nan, 0)], "probability .* is nan"),
         ([("A", "go", "A", 1.5, 0), ("A", "go", "A", -0.5, 0)], "cannot be negative"),
-        ([("A", "go", "A", 0, 0)], "sum to 0"),
+        ([("A", "go", "A", 0, 0)], "add up to 0"),
         ([("A", "go", "A", 0.33, 0)] * 3, "1/3, not 0.33"),
-        ([("A", "go", "A", 0.8, 0), ("A", "Go", "A", 0.2, 0)], "misspelt.*'Go'"),
-        ([("A", "go", "A", 1, 0, False, -1)], "noise is -1"),
+        ([("A", "go", "A", 0.8, 0), ("A", "Go", "A", 0.2, 0)], "misspelt.*A, Go"),
+        ([("A", "go", "A", 1, 0, False, -1)], "noise .* is -1"),
         ([("A", "go", "A", 1)], "row 1 is"),
         ([("A", "go", "A", 1, "lots")], "row 1: the reward"),
         ([("A", "go", "A", 1, 0, "no")], "done must be True or False"),
         ([([0], "go", [0], 1, 0)], "each state must be"),
-        ([("tired", "go", "tierd", 1, 0)], "'tierd' has no rows.*did you mean 'tired'"),
-        ([("A", "go", "end", 1, 0, True), ("A", "run", "end", 1, 0)], "'run'.*mark this row"),
+        ([("tired", "go", "tierd", 1, 0)], "'tierd', which has no rows.*did you mean 'tired'"),
+        ([("A", "go", "end", 1, 0, True), ("A", "run", "end", 1, 0)], "A, run.*mark this row"),
     ],
 )
 def test_bad_rows_are_refused_by_name(rows, message):
@@ -79,7 +90,7 @@ def test_the_rules_cannot_be_changed_behind_the_checks():
     [
         ("a", "did you mean 'A'"),
         ("end", "no actions"),
-        ({"A": 0.5}, "sum to 0.5"),
+        ({"A": 0.5}, "add up to 0.5"),
         ({"A": -1}, "from 0 to 1"),
         ([np.nan, 0], "from 0 to 1"),
     ],
@@ -126,7 +137,18 @@ def test_a_marked_square_pays_on_entry_only():
 
 
 @pytest.mark.parametrize(
-    "text", ["\ufeffS.#\r\n..G\r\n", "\n   S.#  \n\n   ..G\n", "S . #\n.\t.\tG", ["S.#", "..G"]]
+    "text",
+    [
+        "\ufeffS.#\r\n..G\r\n",
+        "\n   S.#  \n\n   ..G\n",
+        "S . #\n.\t.\tG",
+        b"S.#\n..G",
+        ["S.#", "..G"],
+        [["S", ".", "#"], [".", ".", "G"]],
+        np.array(["S.#", "..G"]),
+        np.array([list("S.#"), list("..G")]),
+        np.array(["S.#", "..G"], "c"),
+    ],
 )
 def test_maps_as_people_type_them(text):
     assert World.from_map(text).grid.rows == ("S.#", "..G")
@@ -144,6 +166,11 @@ def test_a_map_with_several_starts_or_none(text, start):
         ("S..\n.?G", {}, r"line 2 of the map has '\?' at square 2"),
         ("S  G", {}, "has ' ' at square 2"),
         (" \n", {}, "empty"),
+        (None, {}, "expected a map"),
+        ([["S", "."], [".", ".G"]], {}, "line 2 .* one character for each square"),
+        ([["S", " ", "G"]], {}, "line 1 .* one character for each square"),
+        ([0, 1], {}, "line 1 of the map is 0"),
+        ("S.F", {}, "has 'F' at square 3"),
         ("#G", {}, "no square to stand on"),
         ("SG", {"slip": 2}, "slip must be from 0 to 1"),
         ("SG", {"rewards": {"G": np.inf}}, "finite"),
@@ -177,6 +204,88 @@ def test_arrays_in_every_layout(form):
         ]
 
 
+@pytest.mark.parametrize("form", FORMS)
+def test_an_action_that_arrays_forbid_is_illegal(form):
+    no_row, ban, ban_by_move = P.copy(), R.astype(float), np.repeat(R.T[..., None], 3, 2) * 1.0
+    no_row[0, 1], ban[1, 0], ban_by_move[0, 1] = 0, -np.inf, -np.inf
+    junk = P.copy()
+    junk[0, 1] = 5  # the row of a forbidden action need not add up
+    expected = [row for row in World.from_arrays(P, R).rows() if row[:2] != (1, 0)]
+    for transitions, rewards in [
+        (no_row, form(R)),
+        (P, form(ban)),
+        (junk, form(ban)),
+        (no_row, form(ban)),
+        (P, [form(r) for r in ban_by_move]),
+    ]:
+        world = World.from_arrays([form(p) for p in transitions], rewards)
+        assert world.legal_actions(1) == (1,)
+        assert list(world.rows()) == expected
+
+
+def test_quantecons_example_with_a_forbidden_action():
+    rewards = [[5, 10], [-1, -np.inf]]
+    transitions = [[[0.5, 0.5], [0, 1]], [[0, 1], [0.5, 0.5]]]
+    best = solve(World.from_arrays(transitions, rewards), discount=0.95)
+    assert list(best.v) == pytest.approx([-60 / 7, -20])
+
+
+@pytest.mark.parametrize("rewards", [[[3, 0], [0, 0]], [sparse.csr_array([[0, 3], [0, 0]])] * 2])
+def test_a_state_with_only_rows_of_zeros_ends_the_episode(rewards):
+    stored_zero = sparse.csr_array(([1.0, 0.0], ([0, 1], [1, 1])))
+    world = World.from_arrays([stored_zero, np.zeros((2, 2))], rewards)
+    assert list(world.rows()) == [(0, 0, 1, 1, 3, True, 0)]
+
+
+@pytest.mark.parametrize("read", [World.from_rows, World.from_gymnasium])
+def test_a_bare_table(read):
+    table = {
+        "a": {"go": [(0.5, "b", 1, False), (0.5, "won", 4, True)]},
+        "won": {},
+        "b": {"back": [(1, "a", 0, False)], "quit": [(1, "lost", -1, True)], "wait": []},
+    }
+    world = read(table, start="b")
+    assert (world.states, world.start.tolist()) == (["a", "won", "b", "lost"], [0, 0, 1, 0])
+    assert world.legal_actions("b") == ("back", "quit")
+    assert solve(world, discount=0.9).v["a"] == pytest.approx(2.5 / (1 - 0.5 * 0.81))
+
+
+def test_states_keep_their_order_over_many_rows():
+    world = World.from_rows((s, "go", 2000 - s, 1, s, True) for s in range(1200))
+    assert world.states == [*range(1200), *range(2000, 1199, -1)]
+    assert [row[2] for row in world.rows()] == [*range(2000, 800, -1)]
+
+
+def test_too_many_rows_or_names_are_refused_as_soon_as_that_is_known(monkeypatch):
+    with pytest.raises(ValueError, match="limit is 15,000,000"):
+        World.from_rows(np.broadcast_to(0, (15_000_001, 5)))
+    monkeypatch.setattr(row_reader, "MOST_ROWS", 5000)
+    with pytest.raises(ValueError, match=r"number of rows .* limit is 5,000"):
+        World.from_rows(repeat(("A", "go", "A", 1, 0)))
+    monkeypatch.setattr(row_reader, "MOST_NAMES", 1000)
+    with pytest.raises(ValueError, match=r"states and actions .* limit is 1,000"):
+        World.from_rows((state, "go", 0, 1, 0) for state in count())
+
+
+@pytest.mark.parametrize(("source", "size"), [("generator", 7500), ("file", 45_000)])
+def test_memory_grows_so_slowly_that_the_most_rows_fit_in_4_gb(source, size):
+    def peak(size):  # as many names for each row as the limits allow, and the rows out of order
+        names = size * MOST_NAMES // MOST_ROWS
+        states = (f"state {i % names}" for i in range(size))
+        rows = ((s, i // names, s, 1, i / 7) for i, s in enumerate(states))
+        if source == "file":
+            lines = (",".join(map(str, row)) for row in rows)
+            rows = BytesIO("\n".join(["state,action,next,probability,reward", *lines]).encode())
+        tracemalloc.start()
+        (World.from_csv if source == "file" else World.from_rows)(rows)
+        most = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return most
+
+    peak(15)  # for the imports
+    assert (peak(2 * size) - peak(size)) / size * MOST_ROWS < 3.5e9
+
+
 def test_single_precision_arrays_are_accepted():
     assert World.from_arrays(P.astype(np.float32), R).probability.sum() == pytest.approx(6, 1e-14)
 
@@ -190,9 +299,13 @@ def test_single_precision_arrays_are_accepted():
         ([[[1], [0, 1]]], R, "equal length"),
         (P, R.T, r"R has shape \(2, 3\)"),
         (P, 5, r"R has shape \(\)"),
-        (P * 2, R, "state 0, action 0: the probabilities sum to 2"),
-        (P * 0, R, "state 0, action 0: the probabilities sum to 0"),
-        (P, R + np.nan, "reward is nan"),
+        (P * 2, R, r"probabilities for \(0, 0\) add up to 2"),
+        (P * 0, R, "at least one state with an action"),
+        (P, R + np.nan, "reward .* is nan"),
+        (P, R + np.inf, "reward .* is inf"),
+        (P, [0, 0, -np.inf], "state 2 can be reached and has no legal action.* -inf"),
+        (P, R_BY_MOVE + np.array([[0], [0], [-np.inf]]), "state 2 can be reached"),
+        (P * [[1], [1], [0]], [0, 0, 7], "state 2 .* its reward is 7"),
         (np.broadcast_to(True, (4, 3000, 3000)), R, "limit is 30,000,000"),
     ],
 )

@@ -8,7 +8,7 @@ from typing import Any
 
 from _runtime.lab.frame import Frames
 from _runtime.lab.lab import find
-from rlbook.io.sheets import to_text
+from rlbook.io.text import to_text
 
 # Lab name -> its latest request, how many frames it has given, and the paused model.
 # Only a short cut: a model is pure, so any run can be made again from its request.

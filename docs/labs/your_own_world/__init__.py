@@ -36,7 +36,7 @@ def read_world(text: str, slip: float) -> rl.World:
     """Text that is mostly squares is a map, and anything else is a CSV file."""
     marks = "".join(text.split())
     try:
-        if 2 * sum(map(marks.count, ".#SGH")) > len(marks):
+        if 2 * sum(map(marks.count, ".#SGHF")) > len(marks):
             return rl.World.from_map(text, slip=slip)
         return rl.World.from_csv(StringIO(text))
     except ValueError as error:
