@@ -35,7 +35,9 @@ def test_every_python_block_is_collected():
 
 
 def test_every_recording_has_its_page():
-    for recording in (ROOT / RECORDED).rglob("*.txt"):
+    recordings = list((ROOT / RECORDED).rglob("*.txt"))
+    assert recordings
+    for recording in recordings:
         page = recording.relative_to(ROOT / RECORDED).with_suffix(".md")
         assert (ROOT / "docs" / page).exists() or (ROOT / page).exists(), recording
 

@@ -41,7 +41,9 @@ def test_two_sweeps_from_zero():
 
 @pytest.mark.parametrize("settings", [{}, {"a": 0.15, "b": 1, "stay": 0.35, "discount": 0.65}])
 def test_the_written_arithmetic_comes_to_its_results(settings):
-    for frame in islice(sweeps.frames(**settings), 1, 6):
+    frames = list(islice(sweeps.frames(**settings), 1, 6))
+    assert len(frames) == 5
+    for frame in frames:
         lines = re.findall("<dd>(.*?)</dd>", frame.main[1])
         assert len(lines) == len(ROOMS)
         for line in lines:

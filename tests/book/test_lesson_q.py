@@ -83,7 +83,7 @@ def test_a_walk_that_strays_is_told_so_and_a_hazard_ends_it():
 @pytest.mark.parametrize("lab", [labs.first, labs.practice, labs.walk, labs.drop])
 def test_every_guided_lab_is_recorded_whole(lab):
     runs = json.loads(record(lab))
-    assert all(run["whole"] for run in runs)
+    assert {run["whole"] for run in runs} == {True}
     assert len(runs) <= lab.recorded_actions or not lab.recorded_actions
 
 

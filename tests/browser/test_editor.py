@@ -203,8 +203,8 @@ def test_an_open_editor_suits_a_phone_and_passes_axe(new_page, url, node_modules
     block.button("Run").tap()
     expect(block.error).to_contain_text("AttributeError", timeout=PATIENCE)
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    for button in block.element.get_by_role("button").all():
-        assert min(button.bounding_box()[side] for side in ("width", "height")) >= 44
+    boxes = [button.bounding_box() for button in block.element.get_by_role("button").all()]
+    assert min(box[side] for box in boxes for side in ("width", "height")) >= 44
     page.add_script_tag(path=node_modules / "axe-core/axe.min.js")
     found = page.evaluate("axe.run('.block')")["violations"]
     assert [(each["id"], each["nodes"][0]["html"]) for each in found] == []

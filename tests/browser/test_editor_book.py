@@ -10,10 +10,21 @@ from _builder.links import page_url
 from _runtime.fences import fences
 
 DOCS = Path(__file__).parents[2] / "docs"
+NOT_IN_BROWSER = re.compile(r"(?m)^\s*(import|from) (gymnasium|matplotlib)")
+
+
+def editable_lines(page):
+    """Where each block starts that the source says a reader can run."""
+    return {
+        fence.line + 1
+        for fence in fences(page.read_text("utf-8"))
+        if fence.language in ("python", "pycon") and not NOT_IN_BROWSER.search(fence.body)
+        if not any(option.startswith(("hidden", "exec=")) for option in fence.options)
+    }
+
+
 PAGES = [
-    page.relative_to(DOCS).as_posix()
-    for page in sorted(DOCS.rglob("*.md"))
-    if any(fence.language in ("python", "pycon") for fence in fences(page.read_text("utf-8")))
+    page.relative_to(DOCS).as_posix() for page in sorted(DOCS.rglob("*.md")) if editable_lines(page)
 ]
 
 # To save time the blocks of a page share an interpreter. Each still starts from an empty namespace
@@ -80,6 +91,7 @@ def test_each_block_gives_its_built_output(new_page, base_url, path):
     page.context.on("request", lambda request: requested.append(request.url))
     page.goto(base_url + page_url(path))
     runs = page.evaluate(RUN_ALL)
+    assert {run["line"] for run in runs if run["button"]} >= editable_lines(DOCS / path)
     assert all(run["button"] for run in runs)
     wrong = [
         f"{path}, line {run['line']}:\n  browser: {ours}\n  book: {books}"

@@ -286,7 +286,9 @@ def test_exercises_read_without_javascript_and_on_paper(examples):
     page = examples(java_script_enabled=False)
     expect(page.locator(".exercise button:visible")).to_have_count(0)
     expect(page.locator(".exercise-starter")).to_be_visible()
-    for fold in page.locator(".exercise-help > details").all():
+    folds = page.locator(".exercise-help > details").all()
+    assert folds
+    for fold in folds:
         expect(fold.locator("> :last-child")).to_be_hidden()
         fold.locator("summary").click()
         expect(fold.locator("> :last-child")).to_be_visible()

@@ -49,7 +49,9 @@ def test_the_sliders_move_the_values_and_the_samples_follow(page, base_url):
 
     lab = LabPage(page, base_url, "mdp.walk", **settings)
     assert lab.element.get_by_label("Steps a second").input_value() == "5"
-    for frame in islice(walk.frames(**settings), 1, 6):
+    frames = list(islice(walk.frames(**settings), 1, 6))
+    assert len(frames) == 5
+    for frame in frames:
         lab.press("Step")
         assert lab.status == frame.status
     lab.press(f"Leap {LEAP:,} steps")

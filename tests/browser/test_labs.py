@@ -1,6 +1,7 @@
 """What every lab does, whatever its model: tried on the first lesson's."""
 
 import re
+from itertools import islice
 
 import pytest
 from playwright.sync_api import expect
@@ -25,7 +26,12 @@ def test_a_lab_steps_by_touch_on_a_phone_without_python(new_page, base_url, name
     page.context.on("request", lambda request: asked.append(request.url))
     lab = LabPage(page, base_url, name)
     assert lab.status == status_of(name, 0)
-    if find(name).speed and lab.button("Step").is_enabled():
+    if not find(name).speed:
+        expect(lab.button("Step")).to_have_count(0)
+    elif len(list(islice(find(name).frames(), 2))) == 1:
+        expect(lab.button("Step")).to_be_disabled()
+    else:
+        expect(lab.button("Step")).to_be_enabled()
         lab.button("Step").tap()
         lab.settle()
         assert lab.status == status_of(name, 1)
@@ -33,8 +39,8 @@ def test_a_lab_steps_by_touch_on_a_phone_without_python(new_page, base_url, name
         assert lab.status == status_of(name, 0)
     assert not [url for url in asked if "pyodide" in url]
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    for button in lab.element.locator("button:visible").all():
-        assert button.bounding_box()["height"] >= 44
+    buttons = lab.element.locator("button:visible").all()
+    assert min(button.bounding_box()["height"] for button in buttons) >= 44
 
 
 def test_play_pauses_and_is_spoken_only_when_still(new_page, base_url):

@@ -66,6 +66,7 @@ def test_links_stay_under_the_sub_path_and_reach_every_page(new_page, base_url, 
         ours = {urldefrag(link).url.split("?")[0] for link in links if "//127.0.0.1" in link}
         waiting |= ours - seen
     built = {file.relative_to(site).as_posix() for file in site.rglob("index.html")}
+    assert "lessons/q/index.html" in built
     assert {base_url + path.removesuffix("index.html") for path in built} <= seen
 
 
