@@ -29,6 +29,7 @@ nav:
       - Worlds: reference/worlds.md
       - Solving: reference/solving.md
       - Learning: reference/learning.md
+      - Bandits: reference/bandits.md
       - Drawing: reference/drawing.md
       - API: reference/api.md
       - Checked against: reference/checked-against.md

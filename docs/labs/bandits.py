@@ -24,7 +24,7 @@ from _runtime.lab import (
     working,
 )
 from rlbook import bandits
-from rlbook.bandits.strategies import Notes
+from rlbook.bandits.strategies import ArmStats
 from rlbook.draw import number
 from rlbook.tables import Labels
 
@@ -40,26 +40,26 @@ class Diary:
 
     def __init__(self, means: rl.Table, strategy: bandits.Strategy) -> None:
         self.means, self.rate = means.values, strategy.learning_rate
-        self.notes = Notes(TOWN, 1, strategy.initial)
+        self.stats = ArmStats(TOWN, 1, strategy.initial)
         self.scores: list[list[float]] = [[] for _ in NAMES]
         self.latest: int | None = None
         self.arithmetic = working([("gap", "", "…"), ("new guess", "", "…")])
 
     def add(self, cafe: int, score: float) -> None:
-        old = self.notes.estimates[cafe, 0]
-        self.notes.learn(np.array([cafe]), np.array([score]), self.rate)
+        old = self.stats.estimates[cafe, 0]
+        self.stats.learn(np.array([cafe]), np.array([score]), self.rate)
         self.scores[cafe].append(score)
         rate = self.rate or f"1/{len(self.scores[cafe])}"
         gap = Html(f'<span class="reward">{number(score)}</span> − {term(old)}')
         nudge = f"{number(old)} + {rate} × {term(score - old)}"
-        new = number(self.notes.estimates[cafe, 0])
+        new = number(self.stats.estimates[cafe, 0])
         self.latest = cafe
         self.arithmetic = working([("gap", gap, number(score - old)), ("new guess", nudge, new)])
 
     def parts(self, pressable: bool = False) -> list[Part]:
         picture = rl.draw.arms(
-            self.notes.estimates[:, 0],
-            counts=self.notes.counts[:, 0],
+            self.stats.estimates[:, 0],
+            counts=self.stats.counts[:, 0],
             means=self.means,
             samples=self.scores,
             names=NAMES,
@@ -120,12 +120,12 @@ def lunch_frame(status: str, game: bandits.Game, diary: Diary, visits: list[str]
 
 def strategies(epsilon: float = 0.1, c: float = 1) -> dict[str, bandits.Strategy]:
     return {
-        "greedy": bandits.EpsilonGreedy(0),  # the same luck, so the two lines meet at ε = 0
+        "greedy": bandits.EpsilonGreedy(0),  # the same draws, so the two lines meet at ε = 0
         "ε-greedy": bandits.EpsilonGreedy(epsilon),
-        "softmax": bandits.Softmax(),
-        "optimistic": bandits.Optimistic(),
+        "softmax": bandits.Softmax(0.2),
+        "optimistic": bandits.Optimistic(5),
         "UCB": bandits.UCB(c),
-        "Thompson": bandits.Thompson(),
+        "Thompson": bandits.Thompson(prior_mean=0, prior_spread=1),
     }
 
 

@@ -5,13 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rlbook import checks
-from rlbook.tables import Labels
+from rlbook.tables import Floats, Ints, Labels
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.intp]
 Means = Iterable[float] | Mapping[Any, float]
 MOST_NUMBERS = 50_000_000  # in any one array
 

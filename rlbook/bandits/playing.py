@@ -5,13 +5,12 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rlbook import checks
-from rlbook.bandits.arms import MOST_NUMBERS, Arms, Bandit, Floats, Ints
-from rlbook.bandits.strategies import Notes, Strategy
+from rlbook.bandits.arms import MOST_NUMBERS, Arms, Bandit
+from rlbook.bandits.strategies import ArmStats, Strategy, best_arm
 from rlbook.progress import Progress
-from rlbook.tables import Table
+from rlbook.tables import Bools, Floats, Ints, Table
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -35,9 +34,9 @@ class Played:
     means: Floats
 
     @property
-    def best(self) -> NDArray[np.bool_]:
+    def best(self) -> Bools:
         """Whether each pull was of a best arm: runs by pulls."""
-        best: NDArray[np.bool_] = self.shortfall == 0
+        best: Bools = self.shortfall == 0
         return best
 
     @property
@@ -81,19 +80,20 @@ def play(
         if np.ndim(value) and len(value) != runs:
             raise ValueError(f"{name} has {len(value)} values, one for each run: set runs to match")
     arms = Arms(bandit, runs, seed)
-    notes, rng = Notes(bandit, runs, strategy.initial), arms.rng.spawn(1)[0]
+    stats, rng = strategy.start(bandit, runs), arms.rng.spawn(1)[0]
     rewards, shortfall = np.empty((pulls, runs)), np.empty((pulls, runs))
     pulled, report = np.empty((pulls, runs), np.intp), Progress("play", pulls, progress)
 
     for pull in range(pulls):
-        pulled[pull] = arm = strategy.choose(notes, rng)
+        arm = best_arm(-stats.counts, rng) if stats.warming_up else strategy.choose(stats, rng)
+        pulled[pull] = arm
         entries = arms.entries(arm)
         rewards[pull], shortfall[pull] = arms.pull(entries)
-        strategy.learn(notes, entries, rewards[pull])
+        strategy.learn(stats, entries, rewards[pull])
         report.show(pull + 1)
 
-    counts = notes.counts.astype(np.intp)
-    return Played(rewards.T, pulled.T, shortfall.T, notes.estimates.T, counts.T, arms.means.T)
+    counts = stats.counts.astype(np.intp)
+    return Played(rewards.T, pulled.T, shortfall.T, stats.estimates.T, counts.T, arms.means.T)
 
 
 class Game:
@@ -110,7 +110,7 @@ class Game:
     """
 
     def __init__(self, bandit: Bandit, seed: int = 0) -> None:
-        self._arms, self._notes = Arms(bandit, 1, seed), Notes(bandit, 1)
+        self._arms, self._stats = Arms(bandit, 1, seed), ArmStats(bandit, 1)
         self._names = bandit.arms
         self.rewards: list[float] = []
         self.regret = 0.0
@@ -119,7 +119,7 @@ class Game:
         """Pull an arm, by its name, and return the reward."""
         entries = np.array([self._names.index(arm)])
         reward, shortfall = self._arms.pull(entries)
-        self._notes.learn(entries, reward)
+        self._stats.learn(entries, reward)
         self.rewards.append(reward.item())
         self.regret += shortfall.item()
         return self.rewards[-1]
@@ -127,12 +127,12 @@ class Game:
     @property
     def estimates(self) -> Table:
         """The average of what each arm has paid; 0 until it is pulled."""
-        return Table(self._notes.estimates.flatten(), self._names)
+        return Table(self._stats.estimates.flatten(), self._names)
 
     @property
     def counts(self) -> Table:
         """How often each arm has been pulled."""
-        return Table(self._notes.counts.flatten(), self._names, decimals=0)
+        return Table(self._stats.counts.flatten(), self._names, decimals=0)
 
     @property
     def means(self) -> Table:
