@@ -14,33 +14,25 @@ from rlbook.dp import (
     policy_iteration,
     value_iteration,
 )
+from rlbook.dyna import dyna_q
+from rlbook.experiments import Experiment, experiment
 from rlbook.io.listing import Outcome
 from rlbook.io.maps import Grid
-from rlbook.learn import (
-    Learned,
-    Live,
-    Options,
-    Rollout,
-    Step,
-    Update,
-    double_q_learning,
-    dyna_q,
-    expected_sarsa,
-    live,
-    monte_carlo_control,
-    monte_carlo_prediction,
-    n_step_td,
-    q_learning,
-    rollout,
-    sarsa,
-    td_lambda,
-    td_prediction,
-)
+from rlbook.monte_carlo import monte_carlo_control, monte_carlo_prediction
+from rlbook.off_policy import off_policy_control, off_policy_prediction
+from rlbook.rollouts import Rollout, Step, rollout
+from rlbook.runs.learned import Learned
+from rlbook.runs.live import Live, Update
+from rlbook.runs.plan import Options
+from rlbook.stepping import live
 from rlbook.tables import Table
+from rlbook.td import double_q_learning, expected_sarsa, q_learning, sarsa, td_prediction
+from rlbook.traces import n_step_sarsa, n_step_td, sarsa_lambda, td_lambda
 from rlbook.updates import discounted_returns
 from rlbook.world import World
 
 __all__ = [
+    "Experiment",
     "Grid",
     "Learned",
     "Live",
@@ -62,11 +54,15 @@ __all__ = [
     "dyna_q",
     "evaluate",
     "expected_sarsa",
+    "experiment",
     "live",
     "modified_policy_iteration",
     "monte_carlo_control",
     "monte_carlo_prediction",
+    "n_step_sarsa",
     "n_step_td",
+    "off_policy_control",
+    "off_policy_prediction",
     "policies",
     "policy_evaluation",
     "policy_iteration",
@@ -74,6 +70,7 @@ __all__ = [
     "reward_process",
     "rollout",
     "sarsa",
+    "sarsa_lambda",
     "schedules",
     "solve",
     "td_lambda",

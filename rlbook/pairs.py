@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rlbook.checks import some, within_limit
-from rlbook.tables import Ints, Labels, Table
+from rlbook.tables import Floats, Ints, Labels, Table
 
 MOST_TABLE_CELLS = 100_000_000
 
@@ -68,6 +68,12 @@ class Pairs:
         cells = np.full((len(self.states), len(self.actions)), np.nan)
         cells[self.pair_state, self.pair_action] = values
         return Table(cells, self.states, self.actions)
+
+    def best(self, q: Floats) -> Floats:
+        """Each state's largest value, from a value for each pair. A terminal state is worth 0."""
+        v, live = np.zeros((*q.shape[:-1], len(self.states))), np.diff(self.first_pair) > 0
+        v[..., live] = np.maximum.reduceat(q, self.first_pair[:-1][live], axis=-1)
+        return v
 
     def _pairs(self, state: Any) -> tuple[int, list[int]]:
         """A state's first pair, and the action of each of its pairs."""

@@ -6,17 +6,15 @@ used as a policy.
 """
 
 from functools import cache
-from math import floor
-from typing import Any, TypeAlias
+from math import floor, inf
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from rlbook import checks
-from rlbook.tables import Table
+from rlbook.tables import Floats, Table
 from rlbook.updates import Numbers, best
-
-Floats: TypeAlias = NDArray[np.float64]
 
 
 def greedy(values: ArrayLike | Table, tolerance: float = 0.0) -> Any:
@@ -39,6 +37,16 @@ def epsilon_greedy(values: ArrayLike | Table, epsilon: float, tolerance: float =
     q = _actions_first(values)
     ties, legal = q >= best(q) - tolerance, ~np.isnan(q)
     return _shaped_like(values, (1 - epsilon) * _shares(ties) + epsilon * _shares(legal))
+
+
+def epsilon_greedy_chance(values: list[float], action: int, epsilon: float) -> float:
+    """One entry of `epsilon_greedy`, for a loop that needs it at every step.
+
+    >>> epsilon_greedy_chance([2, 5, 5, 0], action=1, epsilon=0.5)
+    0.375
+    """
+    top: float = best(values)
+    return (1 - epsilon) * (values[action] == top) / values.count(top) + epsilon / len(values)
 
 
 def softmax(values: ArrayLike | Table, temperature: float = 1.0) -> Any:
@@ -77,16 +85,14 @@ def choose(values: list[float], explore: bool, luck: float) -> int:
     """
     if explore:
         return floor(luck * len(values))
-    top, ties = values[0], 0
-    for value in values:
-        if value > top:
-            top, ties = value, 1
-        elif value == top:
-            ties += 1
+    top, ties = -inf, 0
+    for value in values:  # quicker than `max` and `count` on a few numbers
+        if value >= top:
+            top, ties = value, 1 if value > top else ties + 1
     if ties == 1:
         return values.index(top)
-    if ties == len(values):
-        return floor(luck * ties)
+    if ties == len(values) or not ties:  # none is best once the estimates have overflowed
+        return floor(luck * len(values))
     return [action for action, value in enumerate(values) if value == top][floor(luck * ties)]
 
 

@@ -1,7 +1,7 @@
 """Drawing from lists of probabilities: outcomes, starts and a policy's actions all use this."""
 
 from bisect import bisect
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
@@ -59,3 +59,9 @@ class Sampler:
         for _ in range(left):
             position += uniform >= self.bounds[position]
         return position
+
+
+@lru_cache(maxsize=4096)
+def bounds_of(probabilities: tuple[float, ...]) -> list[float]:
+    """The bounds of one short list that is likely to come up again."""
+    return Sampler.of(np.array(probabilities)).bounds_of(0)

@@ -113,10 +113,28 @@ class GridLabels(Labels):
         return len(self.row)
 
 
+class Entry(float):
+    """A number from a table. In `max` and `min`, it beats the NaN of an illegal action.
+
+    >>> max(Entry("nan"), Entry(-2)), min(Entry("nan"), Entry(-2))
+    (-2.0, -2.0)
+    """
+
+    def __gt__(self, other: Any) -> Any:
+        return self._beats_blank(other) or float(self) > other
+
+    def __lt__(self, other: Any) -> Any:
+        return self._beats_blank(other) or float(self) < other
+
+    def _beats_blank(self, other: Any) -> bool:
+        return isinstance(other, Entry) and math.isnan(other) and not math.isnan(self)
+
+
 class Table:
     """Numbers with a name for each row and, if there are two dimensions, each column.
 
-    NaN marks an illegal action and prints as a dash. `np.asarray(table)` gives the bare numbers.
+    NaN marks an illegal action and prints as a dash. `max`, `min` and numpy's `max`, `min`,
+    `argmax` and `argmin` pass over it. `np.asarray(table)` gives the bare numbers.
 
     >>> q = Table([[19.351, 17.53], [18.47, 20.649]], ["tired", "fresh"], ["rest", "study"])
     >>> q
@@ -145,12 +163,14 @@ class Table:
 
     def __getitem__(self, key: Any) -> Any:
         if self.columns is None:
-            return self.values.item(self.rows.index(key))
+            return self._number(self.values.item(self.rows.index(key)))
         # A row's own name may be a pair, as on a grid.
         if isinstance(key, tuple) and len(key) == 2 and key not in self.rows:
             row, column = key
             if row in self.rows or column in self.columns:
-                return self.values.item(self.rows.index(row), self.columns.index(column))
+                entries = self.values[self.rows.index(row)].tolist()
+                number = Entry if any(map(math.isnan, entries)) else float
+                return number(entries[self.columns.index(column)])
         return Table(self.values[self.rows.index(key)], self.columns, decimals=self.decimals)
 
     def items(self) -> Iterator[tuple[Any, Any]]:
@@ -160,9 +180,30 @@ class Table:
         {'rest': 1.0, 'study': 2.0}
         """
         if self.columns is None:
-            return zip(self.rows, self.values.tolist(), strict=True)
+            return zip(self.rows, map(self._number, self.values.tolist()), strict=True)
         rows = (Table(row, self.columns, decimals=self.decimals) for row in self.values)
         return zip(self.rows, rows, strict=True)
+
+    def max(self, axis: int | None = None, **options: Any) -> Any:
+        """The largest legal entry, or with `axis=1` each row's.
+
+        >>> row = Table([np.nan, -2], ["keep", "replace"])
+        >>> float(row.max()), int(row.argmax()), max(row)
+        (-2.0, 1, -2.0)
+        """
+        return np.fmax.reduce(self.values, axis, **options)
+
+    def min(self, axis: int | None = None, **options: Any) -> Any:
+        """The smallest legal entry."""
+        return np.fmin.reduce(self.values, axis, **options)
+
+    def argmax(self, axis: int | None = None, **options: Any) -> Any:
+        """The position of the largest legal entry."""
+        return np.where(np.isnan(self.values), -np.inf, self.values).argmax(axis, **options)
+
+    def argmin(self, axis: int | None = None, **options: Any) -> Any:
+        """The position of the smallest legal entry."""
+        return np.where(np.isnan(self.values), np.inf, self.values).argmin(axis, **options)
 
     def round(self, decimals: int) -> "Table":
         """The table rounded to, and printed with, this many decimals.
@@ -214,6 +255,10 @@ class Table:
             for name, *cells in body
         )
         return f'<table class="rl-table">{head}<tbody>{rows}</tbody></table>'
+
+    @cached_property
+    def _number(self) -> type[float]:
+        return Entry if np.isnan(self.values).any() else float
 
     def _cells(self) -> tuple[list[str], list[list[str]]]:
         """The header and the lines to show, as text. Each starts with the row's name."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
-from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Self
@@ -180,7 +179,7 @@ class World(Pairs):
         return None
 
     def to_gymnasium(self, max_steps: int | None = None) -> "WorldEnv":
-        """A Gymnasium environment, truncated after `max_steps`. Needs `rlbook[gymnasium]`.
+        """A Gymnasium environment, truncated after `max_steps`.
 
         Its observations and actions are positions in `states` and `actions`.
 
@@ -189,8 +188,6 @@ class World(Pairs):
         >>> env.step(1)[:4]
         (1, 0.0, False, False)
         """
-        if find_spec("gymnasium") is None:
-            raise ModuleNotFoundError("to_gymnasium needs Gymnasium: pip install gymnasium")
         from rlbook.io.gym_env import WorldEnv
 
         return WorldEnv(self, max_steps)
@@ -212,10 +209,15 @@ class World(Pairs):
         >>> World.from_map(".SG").step((0, 1), "right", np.random.default_rng(0))
         (1.0, (0, 2), True)
         """
-        pair = self.pair(state, action)
+        reward, next_state, done = self.sample(self.pair(state, action), rng)
+        return reward, self.states[next_state], done
+
+    def sample(self, pair: int, rng: np.random.Generator) -> tuple[float, int, bool]:
+        """`step` by positions: it takes a pair's, and gives the next state's."""
         normal = rng.standard_normal()
-        outcome = self._outcome(self._sampler.pick(pair, rng.random()))
-        return outcome.reward + outcome.noise * normal, outcome.next_state, outcome.done
+        i = self.sampler.pick(pair, rng.random())
+        reward = self.reward.item(i) + self.noise.item(i) * normal
+        return reward, self.next_state.item(i), self.done.item(i)
 
     def outcomes(self, state: Any, action: Any) -> list[Outcome]:
         """Everything that can follow `action` in `state`, in the order listed.
@@ -255,7 +257,7 @@ class World(Pairs):
         return starts, Sampler.of(self.start[starts])
 
     @cached_property
-    def _sampler(self) -> Sampler:
+    def sampler(self) -> Sampler:
         return Sampler(self.first_outcome, self.probability)
 
     def _outcome(self, i: int) -> Outcome:

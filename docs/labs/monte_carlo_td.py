@@ -52,7 +52,7 @@ class Learner:
 def two_ends(settings: Settings, _: None, action: str) -> Frames:
     shared = {
         "learning_rate": settings.learning_rate,
-        "initial_values": settings.first_guess,
+        "initial": settings.first_guess,
         "seed": settings.seed,
     }
     learners = [

@@ -1,12 +1,16 @@
-"""A world as a Gymnasium environment. Importing this needs Gymnasium."""
+"""A world as a Gymnasium environment.
+
+Gymnasium is optional, and the browser has none. Without it, two small classes stand in for its
+own, and give the same episodes.
+"""
 
 from collections.abc import Callable
 from functools import cached_property
+from importlib.util import find_spec
+from operator import index
 from typing import TYPE_CHECKING, Any
 
-import gymnasium
 import numpy as np
-from gymnasium.envs.registration import EnvSpec
 
 from rlbook.checks import count
 from rlbook.io.listing import Outcome
@@ -14,8 +18,36 @@ from rlbook.io.listing import Outcome
 if TYPE_CHECKING:
     from rlbook.world import World
 
+if TYPE_CHECKING or find_spec("gymnasium"):
+    import gymnasium
+    from gymnasium.envs.registration import EnvSpec
+    from gymnasium.error import ResetNeeded
+    from gymnasium.spaces import Discrete
 
-class WorldEnv(gymnasium.Env[int, int]):
+    Env = gymnasium.Env[Any, Any]
+else:
+    EnvSpec, ResetNeeded = None, ValueError
+
+    class Discrete:
+        def __init__(self, n: int) -> None:
+            self.n, self.np_random = n, np.random.default_rng()
+
+        def seed(self, seed: int) -> None:
+            self.np_random = np.random.default_rng(seed)
+
+        def sample(self) -> int:
+            return int(self.np_random.integers(self.n))
+
+    class Env:
+        def reset(self, *, seed: int | None = None) -> None:
+            if seed is not None or not hasattr(self, "np_random"):
+                self.np_random = np.random.default_rng(seed)
+
+        def close(self) -> None:
+            pass
+
+
+class WorldEnv(Env):
     """Observations and actions are positions in `world.states` and `world.actions`.
 
     Gymnasium lets an agent try any action anywhere. Here an illegal action is played as the
@@ -26,32 +58,36 @@ class WorldEnv(gymnasium.Env[int, int]):
     def __init__(self, world: "World", max_steps: int | None = None) -> None:
         self.world = world
         self.max_steps = None if max_steps is None else count("max_steps", max_steps)
-        self.observation_space: Any = gymnasium.spaces.Discrete(len(world.states))
-        self.action_space: Any = gymnasium.spaces.Discrete(len(world.actions))
+        self.observation_space = Discrete(len(world.states))
+        self.action_space = Discrete(len(world.actions))
         self.initial_state_distrib = world.start
-        arguments = {"world": world, "max_steps": max_steps}
-        self.spec = EnvSpec("rlbook/World-v0", f"{__name__}:WorldEnv", kwargs=arguments)
-        self._state: Any = None
-        self._steps, self._playing = 0, False
+        if EnvSpec is not None:
+            arguments = {"world": world, "max_steps": max_steps}
+            self.spec = EnvSpec("rlbook/World-v0", f"{__name__}:WorldEnv", kwargs=arguments)
+        self._state, self._steps, self._playing = 0, 0, False
+        self._choices: dict[int, tuple[dict[int, int], Any]] = {}
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[int, dict[str, Any]]:
         super().reset(seed=seed)
-        self._state, self._steps, self._playing = self.world.reset(self.np_random), 0, True
-        return self.world.states.index(self._state), self._info()
+        self._state = self.world.states.index(self.world.reset(self.np_random))
+        self._steps, self._playing = 0, True
+        return self._state, {"action_mask": self._choices_in(self._state)[1].copy()}
 
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
         if not self._playing:
-            raise gymnasium.error.ResetNeeded("no episode is under way: call reset first")
-        if not self.action_space.contains(action):
-            last = len(self.world.actions) - 1
-            raise ValueError(f"action must be a whole number from 0 to {last}, not {action!r}")
-        played = self._played(self._state, int(action))
-        reward, self._state, done = self.world.step(self._state, played, self.np_random)
-        self._steps, self._playing = self._steps + 1, not done
-        out_of_time = self.max_steps is not None and self._steps >= self.max_steps
-        return self.world.states.index(self._state), reward, done, out_of_time, self._info()
+            raise ResetNeeded("no episode is under way: call reset first")
+        try:
+            pair = self._choices_in(self._state)[0][index(action)]
+        except (KeyError, TypeError):
+            wanted = f"a whole number from 0 to {len(self.world.actions) - 1}"
+            raise ValueError(f"action must be {wanted}, not {action!r}") from None
+        reward, self._state, terminated = self.world.sample(pair, self.np_random)
+        self._steps, self._playing = self._steps + 1, not terminated
+        truncated = self.max_steps is not None and self._steps >= self.max_steps
+        info = {"action_mask": self._choices_in(self._state)[1].copy()}
+        return self._state, reward, terminated, truncated, info
 
     @cached_property
     def P(self) -> dict[int, dict[int, list[Any]]]:
@@ -65,21 +101,27 @@ class WorldEnv(gymnasium.Env[int, int]):
         return self._table(lambda outcome: outcome.noise)
 
     def _table(self, entry: Callable[[Outcome], Any]) -> dict[int, dict[int, list[Any]]]:
-        def outcomes(state: Any, action: int) -> list[Outcome]:
-            if not self.world.legal_actions(state):
-                return [Outcome(1.0, state, 0.0, 0.0, True)]
-            return self.world.outcomes(state, self._played(state, action))
+        world = self.world
 
-        actions = range(len(self.world.actions))
+        def outcomes(state: Any, pair: int) -> list[Outcome]:
+            if not world.legal_actions(state):
+                return [Outcome(1.0, state, 0.0, 0.0, True)]
+            return world.outcomes(state, world.actions[world.pair_action[pair]])
+
         return {
-            position: {action: list(map(entry, outcomes(state, action))) for action in actions}
-            for position, state in enumerate(self.world.states)
+            position: {
+                action: list(map(entry, outcomes(state, pair)))
+                for action, pair in self._choices_in(position)[0].items()
+            }
+            for position, state in enumerate(world.states)
         }
 
-    def _played(self, state: Any, action: int) -> Any:
-        legal, chosen = self.world.legal_actions(state), self.world.actions[action]
-        return chosen if chosen in legal else legal[0]
-
-    def _info(self) -> dict[str, Any]:
-        legal = set(self.world.legal_actions(self._state))
-        return {"action_mask": np.array([name in legal for name in self.world.actions], np.int8)}
+    def _choices_in(self, state: int) -> tuple[dict[int, int], Any]:
+        """The pair that each action plays, and the mask of the legal actions."""
+        if state not in self._choices:
+            first, end = self.world.first_pair[state : state + 2].tolist()
+            legal, mask = self.world.pair_action[first:end], np.zeros(len(self.world.actions), "i1")
+            mask[legal] = 1
+            own = dict(zip(legal.tolist(), range(first, end), strict=True))
+            self._choices[state] = dict.fromkeys(range(len(mask)), first) | own, mask
+        return self._choices[state]

@@ -1,75 +1,113 @@
-"""A policy, in any form that people write one, as a probability for each pair."""
+"""A policy, in any form that people write one, as a probability for each action."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
-from rlbook.checks import between, some
+from rlbook.checks import between, did_you_mean, some
 from rlbook.io.listing import SUM_TOLERANCE
 from rlbook.pairs import Pairs
 from rlbook.tables import Floats, Table
 
-Policy = str | Mapping[Any, Any] | Table
+Policy = str | Mapping[Any, Any] | Table | Callable[[Any], Any]
+"""`"random"`; a `Table` of probabilities; or a dictionary or a function that gives, for a state,
+an action or `{action: probability}`."""
+
+
+def check_policy(policy: Any) -> None:
+    """Refuse what is not a policy at all."""
+    is_table = isinstance(policy, Table) and policy.columns is not None
+    is_random = isinstance(policy, str) and policy == "random"
+    if not (is_table or is_random or isinstance(policy, Mapping) or callable(policy)):
+        raise ValueError(
+            'policy must be "random", {state: action}, {state: {action: probability}}, '
+            f"a function of the state or a Table of states by actions, not {policy!r:.60}"
+        )
 
 
 def pair_probabilities(world: Pairs, policy: Policy) -> Floats:
     """The chance that `policy` takes each legal action, in the order of the world's pairs.
 
-    A policy is `"random"`, `{state: action}`, `{state: {action: probability}}` or a `Table`
-    of probabilities. It must cover every state that has a choice to make.
+    It must cover every state that has a choice to make.
 
     >>> from rlbook.worlds import exam
     >>> pair_probabilities(exam(), {"tired": "rest", "fresh": {"rest": 0.1, "study": 0.9}}).tolist()
     [1.0, 0.0, 0.1, 0.9]
     """
-    choices = np.diff(world.first_pair)[world.pair_state]
-    if isinstance(policy, str) and policy == "random":
-        return 1 / choices
-    if isinstance(policy, Table) and policy.columns is not None:
-        chances = _from_table(world, policy)
-    elif isinstance(policy, Mapping):
-        chances = _from_mapping(world, policy)
-    else:
-        raise ValueError(
-            'policy must be "random", {state: action}, {state: {action: probability}} '
-            f"or a Table of states by actions, not {policy!r:.60}"
-        )
-    sums = np.bincount(world.pair_state, chances)[world.pair_state]
-    if (wrong := np.abs(sums - 1) > SUM_TOLERANCE).any():
-        state, total = world.states[world.pair_state[wrong.argmax()]], sums[wrong.argmax()]
-        raise ValueError(f"the policy's probabilities in state {state!r} sum to {total:.8g}, not 1")
-    return chances / sums
-
-
-def _from_mapping(world: Pairs, policy: Mapping[Any, Any]) -> Floats:
-    chances = np.zeros(len(world.pair_state))
+    check_policy(policy)
     choices = np.diff(world.first_pair)
-    covered = choices == 0
-    for state, choice in policy.items():
-        position = world.states.index(state)
-        if covered[position]:  # nothing is chosen after the end, whatever the policy says
-            continue
-        covered[position] = True
-        if not isinstance(choice, Mapping | Table):
-            chances[world.pair(state, choice)] = 1
-            continue
-        for action, chance in choice.items():
-            world.actions.index(action)
-            is_blank = isinstance(choice, Table) and np.isnan(chance)
-            if chance != 0 and not is_blank:
-                name = f"the policy's probability of {action!r} in state {state!r}"
-                chances[world.pair(state, action)] = between(name, chance, 0, 1 + SUM_TOLERANCE)
-    if (missing := np.flatnonzero(~covered & (choices > 1))).size:
-        raise ValueError(f"the policy has no action for {some(world.states[s] for s in missing)}")
-    chances[world.first_pair[:-1][~covered]] = 1
-    return chances
-
-
-def _from_table(world: Pairs, policy: Table) -> Floats:
-    if policy.rows == world.states and policy.columns == world.actions:
+    if isinstance(policy, str):
+        return 1 / choices[world.pair_state]
+    if isinstance(policy, Table) and (policy.rows, policy.columns) == (world.states, world.actions):
         chances = policy.values[world.pair_state, world.pair_action]
+        sums = np.bincount(world.pair_state, chances)[world.pair_state]
         all_legal = np.count_nonzero(np.nan_to_num(policy.values)) == np.count_nonzero(chances)
-        if all_legal and (chances >= 0).all():
-            return chances
-    return _from_mapping(world, dict(policy.items()))  # slower, but it names what is wrong
+        if all_legal and (chances >= 0).all() and (abs(sums - 1) <= SUM_TOLERANCE).all():
+            return chances / sums  # otherwise go state by state, to name what is wrong
+    if not callable(policy):
+        for state in policy.rows if isinstance(policy, Table) else policy:
+            world.states.index(state)
+    live = [state for state, count in zip(world.states, choices, strict=True) if count]
+    asks = 2 + 1000 // len(live)
+    rows = (fixed_probabilities(policy, state, world.legal_actions(state), asks) for state in live)
+    return np.array([chance for row in rows for chance in row])
+
+
+def fixed_probabilities(
+    policy: Policy, state: Any, actions: Sequence[Any], asks: int = 100
+) -> tuple[float, ...]:
+    """`probabilities` where they must be known: a function is asked again, to see it agree."""
+    first = probabilities(policy, state, actions)
+    for _ in range(asks - 1 if callable(policy) else 0):
+        if probabilities(policy, state, actions) != first:
+            raise ValueError(
+                f"the policy gave different answers in state {state!r}: "
+                "have it return {action: probability}, and not draw an action itself"
+            )
+    return first
+
+
+def probabilities(policy: Policy, state: Any, actions: Sequence[Any]) -> tuple[float, ...]:
+    """The chance that `policy` takes each of one state's legal `actions`.
+
+    >>> probabilities(lambda state: "study", "tired", ["rest", "study"])
+    (0.0, 1.0)
+    """
+    if callable(policy):
+        return read_choice(policy(state), state, actions)
+    if not isinstance(policy, str):
+        with suppress(KeyError):  # a defaultdict answers for states that it does not hold
+            if not isinstance(policy, Table) or state in policy:
+                return read_choice(policy[state], state, actions)
+        if len(actions) > 1 and not isinstance(policy, PartialPolicy):
+            raise ValueError(f"the policy has no action for {state!r}")
+    return (1 / len(actions),) * len(actions)
+
+
+class PartialPolicy(dict[Any, Any]):
+    """A policy learned in an environment. In a state that it never met, all actions tie."""
+
+
+def read_choice(choice: Any, state: Any, actions: Sequence[Any]) -> tuple[float, ...]:
+    """An action, or `{action: probability}`, as a probability for each of `actions`."""
+    chances = [0.0] * len(actions)
+    if not isinstance(choice, Mapping | Table):
+        chances[_position(choice, state, actions)] = 1.0
+        return tuple(chances)
+    for action, chance in choice.items():
+        if chance != 0 and not (isinstance(choice, Table) and np.isnan(chance)):
+            name = f"the policy's probability of {action!r} in state {state!r}"
+            chances[_position(action, state, actions)] = between(name, chance, 0, 1 + SUM_TOLERANCE)
+    if abs((total := sum(chances)) - 1) > SUM_TOLERANCE:
+        raise ValueError(f"the policy's probabilities in state {state!r} sum to {total:.8g}, not 1")
+    return tuple(chance / total for chance in chances)
+
+
+def _position(action: Any, state: Any, actions: Sequence[Any]) -> int:
+    try:
+        return actions.index(action)
+    except ValueError:
+        hint = did_you_mean(action, actions) if len(actions) > 1 else f"use {some(actions)}"
+        raise ValueError(f"action {action!r} is not legal in state {state!r}: {hint}") from None

@@ -8,11 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rlbook as rl
-from rlbook.learn import arrays, dice, drivers
-from rlbook.learn.settings import Settings
+from rlbook._fast import td as side_by_side
+from rlbook.runs import streams
+from rlbook.runs.plan import Plan
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=40)
-ARRAYS = ("tables", "returns", "lengths", "cut_off", "history")
+ARRAYS = ("tables", "returns", "discounted", "lengths", "cut_off", "history")
+IN_ARRAYS = ("q_learning", "sarsa", "expected_sarsa", "double_q_learning", "td_prediction")
 
 
 @st.composite
@@ -57,7 +59,7 @@ def questions(draw, method):
 
 
 def learn_in(batches, method, world, **options):
-    with mock.patch.object(drivers, "plan_batches", return_value=batches):
+    with mock.patch.object(side_by_side, "batches", return_value=batches):
         return getattr(rl, method)(world, **options)
 
 
@@ -66,7 +68,7 @@ def assert_same(one, other):
         np.testing.assert_array_equal(getattr(one, name), getattr(other, name), err_msg=name)
 
 
-@pytest.mark.parametrize("method", arrays.METHODS)
+@pytest.mark.parametrize("method", IN_ARRAYS)
 @seeded
 @given(world=worlds(), data=st.data())
 def test_both_drivers_play_the_same_runs_to_the_last_bit(method, world, data):
@@ -75,20 +77,20 @@ def test_both_drivers_play_the_same_runs_to_the_last_bit(method, world, data):
     assert_same(plain, learn_in([range(4), range(4, 5)], method, world, **options))
 
 
-@pytest.mark.parametrize("method", [*arrays.METHODS, "dyna_q", "monte_carlo_control", "td_lambda"])
+@pytest.mark.parametrize("method", [*IN_ARRAYS, "dyna_q", "monte_carlo_control", "td_lambda"])
 def test_a_run_is_the_same_however_many_runs_there_are(method):
-    options = {"steps": 450, "discount": 0.9, "record_every": 50, "seed": 3}
+    options = {"steps": 450, "max_steps": 100, "discount": 0.9, "record_every": 50, "seed": 3}
     few, many = (getattr(rl, method)(rl.worlds.exam(), runs=n, **options) for n in (3, 60))
     assert_same(few.run(2), many.run(2))
     assert len({tuple(rewards) for rewards in many.returns}) == 60
 
 
 def test_the_driver_is_picked_by_the_number_of_runs():
-    def batches(runs, method="sarsa"):
-        options = {"runs": runs, "episodes": 1, "discount": 1}
-        return drivers.plan_batches(Settings(method, rl.worlds.cliff(), options))
+    def batches(runs, policy=None):
+        options = {"runs": runs, "episodes": 1}
+        return side_by_side.batches(Plan(rl.sarsa, rl.worlds.cliff(), options, 1, policy=policy))
 
-    assert batches(2) == batches(500, "dyna_q") == []
+    assert batches(2) == batches(500, policy=lambda state: "up") == []
     assert batches(500) == [range(500)]
     assert [run for batch in batches(10_001) for run in batch] == list(range(10_001))
 
@@ -122,7 +124,7 @@ def test_rollouts_side_by_side_match_their_own_steps(world, seed):
 
 def test_the_streams_are_uniform_or_normal_and_share_no_numbers():
     def drawn(purpose, seed=0):
-        stream = dice.blocks((seed, 0), purpose, range(200))
+        stream = streams.blocks((seed, 0), purpose, range(200))
         return np.hstack([next(stream) for _ in range(6)])
 
     uniform = np.stack([drawn("pick"), drawn("explore"), drawn("pick", seed=1)])
@@ -130,3 +132,25 @@ def test_the_streams_are_uniform_or_normal_and_share_no_numbers():
     assert uniform.mean() == pytest.approx(0.5, abs=0.002)
     noise = drawn("noise")
     assert [np.mean(noise**power) for power in (1, 2, 4)] == pytest.approx([0, 1, 3], abs=0.05)
+
+
+RELEASED = {  # all the returns added up, and all the values, as version 0.1.0 gave them
+    "q_learning": (-7742, -21.526112078),
+    "sarsa": (-7346, -27.220198990),
+    "expected_sarsa": (-6851, -29.630607692),
+    "double_q_learning": (-6851, -33.411013847),
+    "dyna_q": (-5373, -82.155129781),
+    "monte_carlo_control": (-8138, -266.499331795),
+    "monte_carlo_prediction": (-22691, -2411.037856504),
+    "td_prediction": (-22691, -538.182817675),
+    "n_step_td": (-22691, -948.560946136),
+    "td_lambda": (-22691, -900.958340291),
+}
+
+
+@pytest.mark.parametrize("method", RELEASED)
+def test_a_seed_gives_the_run_that_it_always_has(method):
+    world = rl.worlds.cliff(slip=0 if method == "dyna_q" else 0.2)
+    learned = getattr(rl, method)(world, discount=0.9, episodes=20, max_steps=50, runs=2, seed=5)
+    sums = learned.returns.sum(), learned.v.values.sum()
+    assert sums == pytest.approx(RELEASED[method], abs=1e-8)

@@ -6,7 +6,7 @@ import pytest
 import rlbook as rl
 
 CONTROL = [rl.q_learning, rl.sarsa, rl.expected_sarsa, rl.double_q_learning]
-CONTROL += [rl.dyna_q, rl.monte_carlo_control]
+CONTROL += [rl.dyna_q, rl.monte_carlo_control, rl.n_step_sarsa, rl.sarsa_lambda]
 PREDICTION = [rl.monte_carlo_prediction, rl.td_prediction, rl.n_step_td, rl.td_lambda]
 every_method = pytest.mark.parametrize("method", CONTROL + PREDICTION)
 every_chooser = pytest.mark.parametrize("method", CONTROL)
@@ -48,7 +48,7 @@ def test_a_time_limit_is_not_an_ending(method, runs):
 @every_method
 def test_running_out_of_steps_is_not_an_ending(method):
     world = rl.World.from_rows([("A", "stay", "A", 1, 1)])
-    learned = method(world, steps=3, discount=0.9, learning_rate=0.5, initial_values=10)
+    learned = method(world, steps=3, max_steps=9, discount=0.9, learning_rate=0.5, initial=10)
     assert learned.v["A"] == pytest.approx(10)
 
 
@@ -70,7 +70,7 @@ def test_episodes_in_a_world_without_endings_are_refused(method):
 @every_method
 @either_driver
 def test_an_episode_that_cannot_reach_its_ending_is_an_error(method, runs, monkeypatch):
-    monkeypatch.setattr(rl.learn.settings, "LONGEST_EPISODE", 300)
+    monkeypatch.setattr(rl.runs.plan, "LONGEST_EPISODE", 300)
     world = rl.World.from_rows([("trap", "stay", "trap", 1, -1), ("B", "go", "end", 1, 0, True)])
     with pytest.raises(ValueError, match=r"300 steps.*'trap'.*max_steps"):
         method(world, episodes=1, discount=1, runs=runs)

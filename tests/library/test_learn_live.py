@@ -6,12 +6,14 @@ import numpy as np
 import pytest
 
 import rlbook as rl
-from rlbook.learn.stepping import EPISODE
 
 MEADOW = rl.worlds.meadow(slip=0.2)
+LEARNERS = ["q_learning", "sarsa", "expected_sarsa", "double_q_learning", "td_prediction", "dyna_q"]
+LEARNERS += ["n_step_td", "n_step_sarsa", "td_lambda", "sarsa_lambda", "off_policy_control"]
+LEARNERS += ["monte_carlo_prediction", "monte_carlo_control"]
 
 
-@pytest.mark.parametrize("method", EPISODE)
+@pytest.mark.parametrize("method", LEARNERS)
 def test_however_it_is_driven_it_plays_run_0(method):
     options = {"discount": 0.9, "max_steps": 25, "seed": 4}
     learned = getattr(rl, method)(MEADOW, episodes=6, **options)
@@ -19,7 +21,7 @@ def test_however_it_is_driven_it_plays_run_0(method):
     updates = [next(run), *run.episode(), *run.episode()]
     assert updates == learned.trace[: len(updates)]
     run.train(episodes=6 - len(run.returns))
-    for name in ("returns", "lengths", "cut_off"):
+    for name in ("returns", "discounted", "lengths", "cut_off"):
         assert getattr(run, name) == getattr(learned, name)[0].tolist()
     np.testing.assert_array_equal(run.v, learned.v)
     np.testing.assert_array_equal(run.visits, learned.visits)
@@ -82,3 +84,34 @@ def test_what_it_cannot_do_is_refused():
     next(run)
     with pytest.raises(ValueError, match="must keep its actions"):
         run.change_world(rl.worlds.windy(king=True))
+
+
+@pytest.mark.parametrize("method", [rl.q_learning, rl.sarsa_lambda, rl.dyna_q])
+@pytest.mark.parametrize("world", [MEADOW, rl.worlds.gridworld_5x5()])
+def test_training_by_steps_is_the_learner_with_as_many_steps(method, world):
+    run = rl.live(method, world, 0.9)
+    for steps in (7, 0, 1, 1, 1, 150):
+        run.train(steps=steps)
+        np.testing.assert_array_equal(run.q, method(world, 0.9, steps=run.steps).q)
+    assert run.steps == 160
+
+
+def test_monte_carlo_trains_on_to_the_end_of_its_episode():
+    run = rl.live(rl.monte_carlo_control, MEADOW, 0.9)
+    run.train(steps=1)
+    assert run.lengths == [run.steps]
+    np.testing.assert_array_equal(run.q, rl.monte_carlo_control(MEADOW, 0.9, episodes=1).q)
+
+
+def test_a_function_is_not_taken_for_the_learner_whose_name_it_has():
+    def q_learning(world, **options):
+        return rl.q_learning(world, learning_rate=1, **options)
+
+    assert next(rl.live(q_learning, MEADOW, discount=1)).new == -1
+
+    def sarsa(env, rng, discount):
+        return {}
+
+    for own in sarsa, lambda world, **options: {}:
+        with pytest.raises(ValueError, match=r"rl\.experiment"):
+            rl.live(own, MEADOW, discount=1)

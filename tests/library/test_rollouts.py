@@ -34,10 +34,10 @@ def test_discounted_returns_settle_on_the_value_of_the_start():
 
 
 def test_a_policy_that_never_arrives_is_cut_off_or_refused(monkeypatch):
-    monkeypatch.setattr(rl.learn.settings, "LONGEST_EPISODE", 300)
+    monkeypatch.setattr(rl.runs.plan, "LONGEST_EPISODE", 300)
     world, policy = rl.World.from_map("SG"), {(0, 0): "left"}
     assert rl.rollout(world, policy, steps=5, runs=3).cut_off.all()
-    with pytest.raises(ValueError, match=r"\(0, 0\).*set steps"):
+    with pytest.raises(ValueError, match=r"\(0, 0\).*set max_steps"):
         rl.rollout(world, policy)
     with pytest.raises(ValueError, match="never ends"):
         rl.rollout(EXAM)

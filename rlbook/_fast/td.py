@@ -1,0 +1,249 @@
+"""The one-step methods for many runs at once. Each run comes out as its plain loop would play it.
+
+All the tables lie in one array, with a row for each action and a column for each state of each
+run: numpy finds the best of 4 long rows far faster than the best of each of many short ones.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from rlbook import updates
+from rlbook._fast.batch import Batch
+from rlbook.policies import choose_many
+from rlbook.progress import Progress
+from rlbook.runs.plan import Plan
+from rlbook.runs.records import Records
+from rlbook.schedules import Schedule
+from rlbook.tables import Bools, Floats, Ints
+from rlbook.world import World
+
+FEWEST_TOGETHER = 18  # an array step costs about as much as this many plain ones
+MOST_TOGETHER = 2500  # beyond this, the arrays outgrow the processor's cache
+MOST_ACTIONS = 100  # the arrays pad every state to the most actions that any state has
+MOST_CELLS = 20_000_000  # in the tables of one batch
+
+Update = tuple[Ints, Floats, Floats, Bools]  # for each run: entry, target, reward, terminated
+
+
+def batches(plan: Plan) -> list[range]:
+    """The runs in equal batches, or none if the plain loop would be quicker or is needed."""
+    if not isinstance(plan.world, World) or callable(plan.policy):
+        return []
+    rows, columns = table_shape(plan)
+    most = min(MOST_TOGETHER, MOST_CELLS // (rows * columns), plan.runs)
+    if most < FEWEST_TOGETHER or rows > MOST_ACTIONS:
+        return []
+    count = -(-plan.runs // most)
+    edges = (plan.runs * i // count for i in range(count + 1))
+    return [range(start, stop) for start, stop in pairwise(edges)]
+
+
+def table_shape(plan: Plan) -> tuple[int, int]:
+    """The rows and columns that one run's tables take up."""
+    rows = int(np.diff(plan.world.first_pair).max()) if plan.policy is None else 1
+    return rows, len(plan.world.states) * plan.tables
+
+
+class Tables:
+    """The tables of every run in a batch."""
+
+    def __init__(self, plan: Plan, runs: int) -> None:
+        world, (rows, self.columns) = plan.world, table_shape(plan)
+        self.states, self.is_double = len(world.states), plan.tables == 2
+        row: Any = 0
+        column = np.arange(self.states)
+        if plan.policy is None:
+            column = world.pair_state
+            row = np.arange(len(column)) - world.first_pair[column]
+        table = np.full((rows, self.states), np.nan)
+        table[0] = 0  # so that a terminal state has a best value, though no target uses it
+        table[row, column] = plan.task.initial
+        self.values = np.tile(table, runs * plan.tables)
+        self.flat, self.width = self.values.reshape(-1), self.values.shape[1]
+        self.entries = row * self.width + column
+        self.updates = np.zeros(self.flat.shape, np.intp)
+
+    def estimates(self, runs: Ints) -> Floats:
+        """The tables of these runs, one to a row. Double Q gives the mean of its two."""
+        entries = (runs * self.columns)[:, None] + self.entries
+        values: Floats = self.flat[entries]
+        return (values + self.flat[entries + self.states]) / 2 if self.is_double else values
+
+
+class Learners(Batch):
+    """A batch of runs that learn. Each method gives its own `take_step`."""
+
+    def __init__(self, plan: Plan, numbers: range, records: Records) -> None:
+        super().__init__(plan, numbers)
+        self.records, self.tables = records, Tables(plan, self.size)
+        self.number, self.rows = self.run + numbers.start, slice(numbers.start, numbers.stop)
+        self.first_slot = self.number * plan.length
+        self.first_column = self.run * self.tables.columns
+        self.column = self.first_column + self.state  # of the state that each run is in
+        self.first_visit = self.number * len(self.world.pair_state)
+        self.taken: list[Ints] = []
+
+    @classmethod
+    def learn(cls, plan: Plan, progress: Progress) -> Records | None:
+        """Play all the runs, unless the plain loop would be quicker."""
+        if not (each := batches(plan)):
+            return None
+        records = Records.blank(plan, plan.world, plan.task.initial)
+        for numbers in each:
+            for played in cls(plan, numbers, records).play():
+                progress.show(numbers.start * plan.length + played)
+        return records
+
+    def take_step(self) -> Update:
+        """Take one step in each run, and say which entry to move towards which target."""
+        raise NotImplementedError
+
+    def play(self) -> Iterator[int]:
+        """Play these runs and write down their results. Now and then, yield how much is done."""
+        plan, flat = self.plan, self.tables.flat
+        is_over = False
+        while not is_over:
+            entry, target, reward, terminated = self.take_step()
+            np.putmask(target, terminated, reward)
+            flat[entry] = updates.nudge(flat[entry], target, self.rate(entry))
+
+            if plan.steps:
+                self.note_step(reward)
+            if len(who := self.over(terminated)):
+                self.finish(who, terminated)
+            is_over = self.steps == plan.steps or not len(self.run)
+            if is_over or self.steps % 128 == 0:  # far quicker than counting step by step
+                np.add.at(self.records.visits.reshape(-1), np.concatenate(self.taken), 1)
+                self.taken.clear()
+                finished = (self.size - len(self.run)) * plan.length
+                yield self.steps * self.size if plan.steps else int(self.episode.sum()) + finished
+        self.records.tables[self.rows] = self.tables.estimates(np.arange(self.size))
+        if not self.discounts and plan.episodes:
+            self.records.discounted[self.rows] = self.records.returns[self.rows]
+
+    def values(self, column: Ints) -> Floats:
+        """The action values in these columns."""
+        return self.tables.values.take(column, 1)
+
+    def act(self, action: Ints) -> tuple[Ints, Floats, Bools]:
+        """Take each run's action. Returns its entry in the table, its reward and its ending."""
+        entry = action * self.tables.width + self.column
+        return entry, *self.take(self.world.first_pair[self.state] + action)
+
+    def take(self, pair: Ints) -> tuple[Floats, Bools]:
+        """`step`, keeping count of the visits and track of the columns."""
+        self.taken.append(self.first_visit + pair)
+        outcome = self.step(pair)
+        self.column = self.first_column + self.state
+        return outcome
+
+    def rate(self, entry: Ints) -> updates.Numbers:
+        """The learning rate for the entries that are being updated."""
+        rate = self.learning_rate
+        if not isinstance(rate, Schedule):
+            return rate
+        if rate.per != "visit":
+            return rate(self.steps - 1) if rate.per == "step" else rate.many(self.episode)
+        earlier = self.tables.updates[entry]
+        self.tables.updates[entry] = earlier + 1
+        return rate.many(earlier)
+
+    def note_step(self, reward: Floats) -> None:
+        """Record a step, where the results are by step."""
+        records, every = self.records, self.plan.record_every
+        records.returns[self.rows, self.steps - 1] = reward
+        if every and self.steps % every == 0:
+            records.history[self.rows, self.steps // every - 1] = self.tables.estimates(self.run)
+
+    def finish(self, who: Ints, terminated: Bools) -> Ints:
+        """Record these runs' episodes, and start the next unless that was the last.
+
+        Returns those that have started again.
+        """
+        plan, records, episode = self.plan, self.records, self.episode[who]
+        slot = self.first_slot[who] + (self.steps - 1 if plan.steps else episode)
+        records.lengths.put(slot, self.steps - self.began[who])
+        if self.time_was_up:
+            records.cut_off.put(slot, ~terminated[who])
+        if self.discounts or plan.steps:
+            records.discounted.put(slot, (self.discounted if self.discounts else self.total)[who])
+        if plan.episodes:
+            records.returns.put(slot, self.total[who])
+            if every := plan.record_every:
+                due = who[(episode + 1) % every == 0]
+                recording = self.number[due], self.episode[due] // every
+                records.history[recording] = self.tables.estimates(self.run[due])
+
+        self.episode[who] = episode + 1
+        self.restart(who)
+        self.column = self.first_column + self.state
+        if plan.steps or plan.length - 1 not in episode.tolist():
+            return who
+        self.keep(self.episode < plan.length)
+        return np.flatnonzero(self.began == self.steps)
+
+
+class QLearning(Learners):
+    def take_step(self) -> Update:
+        entry, reward, terminated = self.act(self.epsilon_greedy(self.values(self.column)))
+        return entry, self.target(reward, self.values(self.column)), reward, terminated
+
+    def target(self, reward: Floats, next_values: Floats) -> updates.Numbers:
+        return updates.q_learning_target(reward, next_values, self.discount)
+
+
+class ExpectedSarsa(QLearning):
+    def target(self, reward: Floats, next_values: Floats) -> updates.Numbers:
+        return updates.expected_sarsa_target(reward, next_values, self.discount, self.exploration())
+
+
+class Sarsa(Learners):
+    """After an ending it chooses for the next episode's first state, to save a second choice."""
+
+    def __init__(self, plan: Plan, numbers: range, records: Records) -> None:
+        super().__init__(plan, numbers, records)
+        self.action = self.epsilon_greedy(self.values(self.column))
+
+    def take_step(self) -> Update:
+        self.left = self.column
+        entry, reward, terminated = self.act(self.action)
+        np.putmask(self.column, terminated, self.first_column + self.first_states())
+        self.action = self.epsilon_greedy(self.values(self.column))
+        chosen = self.tables.flat[self.action * self.tables.width + self.column]
+        return entry, updates.sarsa_target(reward, chosen, self.discount), reward, terminated
+
+    def finish(self, who: Ints, terminated: Bools) -> Ints:
+        # That choice stands, unless the episode was cut off or what it rested on has changed.
+        is_stale = (
+            self.time_was_up
+            or callable(self.epsilon)
+            or True in (self.left == self.column)[who].tolist()
+        )
+        who = super().finish(who, terminated)
+        if is_stale and len(who):
+            self.action[who] = self.epsilon_greedy(self.values(self.column[who]), who)
+        return who
+
+
+class DoubleQ(Learners):
+    def take_step(self) -> Update:
+        states = self.tables.states
+        both = self.values(self.column) + self.values(self.column + states)
+        entry, reward, terminated = self.act(self.epsilon_greedy(both))
+        coin = self.draw("coin")
+        heads = (coin < 0.5) * states
+        best_action = choose_many(self.values(self.column + heads), False, 2 * coin % 1)
+        other = self.tables.flat[best_action * self.tables.width + self.column + (states - heads)]
+        target = updates.double_q_target(reward, other, self.discount)
+        return entry + heads, target, reward, terminated
+
+
+class TDPrediction(Learners):
+    def take_step(self) -> Update:
+        entry = self.column
+        reward, terminated = self.take(self.follow_policy())
+        target = updates.td_target(reward, self.tables.flat[self.column], self.discount)
+        return entry, target, reward, terminated

@@ -1,0 +1,62 @@
+"""The environment that `rl.experiment` hands to a method."""
+
+from array import array
+from typing import Any
+
+from rlbook.io.environments import Seeded
+from rlbook.io.gym_env import Env
+from rlbook.runs import plan
+
+
+class Recorder(Env):
+    """One run's environment. It keeps every reward, and truncates episodes at `max_steps`.
+
+    Whatever else is asked of it, such as `render`, goes to the environment inside.
+    """
+
+    def __init__(
+        self, env: Any, seed: int, run: int, max_steps: int | None, discount: float
+    ) -> None:
+        self.env, self._seeded = env, Seeded(env, seed, run)
+        for name in ("spec", "metadata", "render_mode", "render", "close"):
+            if hasattr(env, name):  # the base class has these too, and would hide them
+                setattr(self, name, getattr(env, name))
+        self._max_steps, self._discount = max_steps, discount
+        self.rewards = array("d")
+        self.episodes: list[list[float]] = []  # [total, discounted, length, terminated]
+        self._episode, self._weight = [0.0, 0.0, 0, True], 1.0
+
+    def __getattr__(self, name: str) -> Any:
+        if name == "env":  # a copy has none until it is filled in
+            raise AttributeError(name)
+        return getattr(self.env, name)
+
+    @property
+    def unwrapped(self) -> Any:
+        return getattr(self.env, "unwrapped", self.env)
+
+    @property  # type: ignore[misc]
+    def np_random(self) -> Any:
+        return self.env.np_random
+
+    def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[Any, Any]:
+        self._episode, self._weight = [0.0, 0.0, 0, False], 1.0
+        return self._seeded.reset(seed=seed, **({"options": options} if options else {}))
+
+    def step(self, action: Any) -> tuple[Any, Any, bool, bool, Any]:
+        total, discounted, length, ended = episode = self._episode
+        if ended or length == self._max_steps:
+            raise ValueError(
+                "no episode is under way: call env.reset() first, and again whenever step "
+                "says that the episode is terminated or truncated"
+            )
+        observation, reward, terminated, truncated, info = self._seeded.step(action)
+        if not length:
+            self.episodes.append(episode)
+        paid, length = float(reward), length + 1
+        self.rewards.append(paid)
+        episode[:] = total + paid, discounted + self._weight * paid, length, terminated
+        self._weight *= self._discount
+        if length == plan.LONGEST_EPISODE and not (self._max_steps or terminated or truncated):
+            raise plan.never_ended(observation)
+        return observation, reward, terminated, truncated or length == self._max_steps, info
