@@ -58,6 +58,18 @@ def count(name: str, value: object, least: int = 1) -> int:
     raise ValueError(f"{name} must be a whole number, at least {least}, not {_shown(value)}")
 
 
+def flag(name: str, value: object) -> bool:
+    """Return `value` as a bool, if it is true or false and not merely truthy.
+
+    >>> flag("first_visit", "no")
+    Traceback (most recent call last):
+    ValueError: first_visit must be True or False, not 'no'
+    """
+    if value in (True, False):
+        return bool(value)
+    raise ValueError(f"{name} must be True or False, not {_shown(value)}")
+
+
 def within_limit(what: str, size: int, limit: int) -> None:
     """Refuse work that is too large. Call this before allocating anything.
 

@@ -10,6 +10,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
+from rlbook import checks
 from rlbook.io.policy import Policy
 from rlbook.runs.learned import Learned
 from rlbook.runs.learning import learn
@@ -40,7 +41,7 @@ def monte_carlo_prediction(
           0     1     2
     0  0.90  1.00  0.00
     """
-    method = monte_carlo_prediction
+    method, first_visit = monte_carlo_prediction, checks.flag("first_visit", first_visit)
     plan = Plan(method, world, options, discount, learning_rate, policy=policy, needs_returns=True)
     return learn(plan, partial(prediction_episode, first_visit=first_visit))
 
@@ -78,7 +79,7 @@ def monte_carlo_control(
     >>> monte_carlo_control(World.from_map("SG"), discount=0.9, episodes=20).q[(0, 0), "right"]
     1.0
     """
-    if exploring_starts and isinstance(world, World):
+    if checks.flag("exploring_starts", exploring_starts) and isinstance(world, World):
         if options.get("start") is None:
             has_actions = np.diff(world.first_pair) > 0
             options["start"] = has_actions / has_actions.sum()
@@ -90,7 +91,7 @@ def monte_carlo_control(
         )
     if epsilon is None:
         epsilon = 0 if exploring_starts else 0.1
-    method = monte_carlo_control
+    method, first_visit = monte_carlo_control, checks.flag("first_visit", first_visit)
     plan = Plan(method, world, options, discount, learning_rate, epsilon, needs_returns=True)
     loop = partial(control_episode, first_visit=first_visit, exploring_starts=exploring_starts)
     return learn(plan, loop)

@@ -12,6 +12,7 @@ from itertools import accumulate
 from operator import mul
 from typing import Any, Unpack
 
+from rlbook import checks
 from rlbook.io.policy import Policy, check_policy, fixed_probabilities
 from rlbook.monte_carlo import play, returns
 from rlbook.policies import epsilon_greedy_chance
@@ -58,6 +59,8 @@ def off_policy_prediction(
     0  0.90  1.00  0.00
     """
     check_policy(policy)
+    checks.flag("weighted", weighted)
+    checks.flag("first_visit", first_visit)
     method = off_policy_prediction
     plan = Plan(method, world, options, discount, policy=behaviour, needs_returns=True)
     own: dict[str, Any] = {"policy": policy, "behaviour": behaviour, "weighted": weighted}
@@ -125,7 +128,7 @@ def off_policy_control(
     {(0, 0): 'right', (0, 1): 'right'}
     """
     plan = Plan(off_policy_control, world, options, discount, epsilon=epsilon, needs_returns=True)
-    return learn(plan, partial(control_episode, weighted=weighted))
+    return learn(plan, partial(control_episode, weighted=checks.flag("weighted", weighted)))
 
 
 def control_episode(run: Run, weighted: bool) -> Updates:

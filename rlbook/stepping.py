@@ -23,7 +23,7 @@ def live(method: str | Callable[..., Learned], world: Any, *arguments: Any, **op
     """
     if not callable(method):
         learners = _learners()
-        if method not in learners:
+        if str(method) not in learners:
             raise ValueError(f"unknown learner {method!r}: {checks.did_you_mean(method, learners)}")
         method = learners[method]
     for option in options.keys() & {"runs", "record_every", "progress"}:

@@ -113,6 +113,7 @@ def td_lambda(
     """
     plan = Plan(td_lambda, world, options, discount, learning_rate, policy=policy)
     trace_decay = checks.between("trace_decay", trace_decay, 0, 1)
+    replacing = checks.flag("replacing", replacing)
     return learn(plan, partial(td_lambda_episode, trace_decay=trace_decay, replacing=replacing))
 
 
@@ -155,6 +156,7 @@ def sarsa_lambda(
     """
     plan = Plan(sarsa_lambda, world, options, discount, learning_rate, epsilon)
     trace_decay = checks.between("trace_decay", trace_decay, 0, 1)
+    replacing = checks.flag("replacing", replacing)
     return learn(plan, partial(sarsa_lambda_episode, trace_decay=trace_decay, replacing=replacing))
 
 

@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from rlbook.pairs import Pairs
+
 INTERFACE = (
     "Gymnasium's reset(seed=) returns (observation, info), "
     "and its step(action) returns (observation, reward, terminated, truncated, info)"
@@ -23,7 +25,8 @@ CONTINUOUS = (
 def new_copy(env: Any, *, share_table: bool = False) -> Any:
     """A copy of an environment, or a new one from a function that makes it."""
     if callable(env) and (isinstance(env, type) or not hasattr(env, "step")):
-        made = env()
+        if isinstance(made := env(), Pairs):
+            raise ValueError("pass the World itself, not the function that makes it: add ()")
         check_environment(made)
         return made
     check_environment(env)

@@ -34,7 +34,7 @@ def read_values(
         states = (world.states[state] for state in where[0].tolist())
         actions = (world.actions[a] if by_action else None for a in where[-1].tolist())
         entries = zip(states, actions, strict=True)
-        found = np.array([look_up(name, given, *entry, missing=missing) for entry in entries])
+        found = np.array([_look_up(name, given, *entry, missing=missing) for entry in entries])
     elif np.ndim(given):
         found = _array(name, given, world, by_action)[where]
     else:
@@ -48,18 +48,16 @@ def read_values(
     return values
 
 
-def look_up(name: str, given: Any, state: Any, action: Any, *, missing: float) -> float:
+def _look_up(name: str, given: Any, state: Any, action: Any, *, missing: float) -> float:
     """One entry of a dictionary or a table. With no `action`, a state's value."""
-    if state not in given:
+    try:
+        entry = given[state] if action is None else given[state][action]
+    except (LookupError, ValueError):  # a table raises the second
         return missing
-    entry = given[state]
-    if action is not None:
-        if isinstance(entry, Table | Mapping) and action not in entry:
-            return missing
-        try:
-            entry = entry[action]
-        except (LookupError, TypeError):
-            raise _lacking(name, state, by_action=True) from None
+    except TypeError:
+        raise _lacking(name, state, by_action=True) from None
+    if action is not None and entry != entry:  # it was illegal where the table was made
+        return missing
     return finite(f"{name} in state {state!r}", entry)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rlbook import checks
-from rlbook.io.policy import Policy
+from rlbook.io.policy import Policy, check_policy
 from rlbook.io.values import Estimates
 from rlbook.runs.task import task_of
 from rlbook.schedules import Schedule
@@ -71,9 +71,12 @@ class Plan:
 
     def __post_init__(self) -> None:
         self.name, given = self.method.__name__, self.options
+        own = list(signature(self.method).parameters)
+        if "policy" in own:
+            check_policy(self.policy)
         self.is_live = given.get("_live", False)  # set by `rl.live`
         for name in given.keys() - {*Options.__annotations__, "_live"}:
-            known = [*signature(self.method).parameters, *Options.__annotations__]
+            known = [*own[1:-1], *Options.__annotations__]
             hint = checks.did_you_mean(SYMBOLS.get(name, name), known)
             raise ValueError(f"{self.name} has no option {name!r}: {hint}")
         if {"initial", "initial_values"} <= given.keys():

@@ -14,7 +14,7 @@ import numpy as np
 
 from rlbook.io import environments
 from rlbook.io.listing import start_distribution
-from rlbook.io.policy import Policy, check_policy, pair_probabilities, probabilities, read_choice
+from rlbook.io.policy import Policy, pair_probabilities, probabilities, read_choice
 from rlbook.io.values import Estimates, read_values
 from rlbook.pairs import Pairs
 from rlbook.sampling import Sampler, bounds_of
@@ -47,8 +47,6 @@ class Task:
 
     def __init__(self, pairs: Pairs | None, policy: Policy | None, initial: Initial) -> None:
         self.pairs, self.policy, self._initial = pairs, policy, initial
-        if policy is not None:
-            check_policy(policy)
         self.initial = self.first_table(pairs) if pairs else np.empty(0)
         self._places: dict[Any, Place] = {}
 

@@ -196,6 +196,7 @@ def broken(**methods):
 @pytest.mark.parametrize(
     ("env", "message"),
     [
+        (rl.worlds.cliff, "the World itself"),
         ("Taxi-v4", r"try gymnasium.make\('Taxi-v4'\)"),
         (gymnasium.make_vec("FrozenLake-v1", 2), "not a vector"),
         (broken(reset=lambda self: 0), "takes no seed"),

@@ -1,6 +1,8 @@
 """What the learners find, what their results hold, and what they refuse."""
 
 import tracemalloc
+from collections import defaultdict
+from functools import partial
 
 import numpy as np
 import pytest
@@ -201,3 +203,29 @@ def test_v_is_the_mean_of_each_runs_own_best_value():
     learned = rl.q_learning(world, episodes=300, discount=0.9, runs=20)
     assert learned.v[0, 0] == pytest.approx(np.mean([learned.run(i).v[0, 0] for i in range(20)]))
     assert learned.v[0, 0] == pytest.approx(rl.solve(world, discount=0.9).start_value, abs=0.005)
+
+
+@pytest.mark.parametrize(
+    ("method", "options", "message"),
+    [
+        (rl.td_prediction, {"policy": None}, "policy must be"),
+        (rl.td_prediction, {"epsilon": 0.1}, "no option 'epsilon'"),
+        (rl.dyna_q, {"planing_steps": 3}, "did you mean 'planning_steps'"),
+        (rl.n_step_sarsa, {"n": 0}, "n must be"),
+        (rl.sarsa_lambda, {"trace_decay": 2}, "trace_decay must be"),
+        (rl.monte_carlo_control, {"first_visit": "no"}, "first_visit must be True or False"),
+        (rl.q_learning, {"initial": np.zeros(3)}, r"needs \(7, 1\)"),
+    ],
+)
+def test_a_methods_own_options_are_checked_at_the_call(method, options, message):
+    for start in method, partial(rl.live, method):
+        with pytest.raises(ValueError, match=message):
+            start(WALK, discount=1, episodes=1, **options)
+
+
+def test_first_values_come_in_any_form():
+    frozen, sevens = {"steps": 1, "discount": 1, "learning_rate": 0}, [7, 7, 7, 0]
+    for initial in np.full(4, 7), [[7] * 4], defaultdict(lambda: 7):
+        assert list(rl.td_prediction(CORRIDOR, initial=initial, **frozen).v) == sevens
+    for initial in np.full((4, 4), 7), defaultdict(lambda: defaultdict(lambda: 7)):
+        assert list(rl.sarsa(CORRIDOR, initial=initial, **frozen).v) == sevens
