@@ -64,7 +64,7 @@ def read_csv(file: File, start: Any, encoding: str | None) -> tuple[Listing, Any
     listing = list_columns(map(read, sheet.batches()))
     if not lines:
         raise ValueError(f"line {sheet.header_line}: there are no rows under the header")
-    unread.ask()
+    unread.finish()
     listing.lines = lines
     return listing, starts.checked() if start is None else start
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container
 from difflib import get_close_matches
+from typing import NoReturn
 
 from rlbook.io.cells import FLAGS, GROUPED, NumberReader, unformat
 from rlbook.io.sheets import REQUIRED, Batch, Sheet, bare
@@ -16,6 +17,7 @@ HINTS = {
     "start": re.compile(r"start|init|first|begin"),
     "done": re.compile(""),  # whatever its name or language, a column of yes and no may be this
 }
+ENDINGS = {"done", "end", "terminal", "terminated", "finished"}  # as cells, in a column of kinds
 MEANINGS = {
     "noise": "the standard deviation of the reward",
     "start": "where episodes start",
@@ -38,27 +40,33 @@ class UnreadColumns:
             if not ASIDES.fullmatch(heading)
             if hint.search(heading) or get_close_matches(heading, [name], cutoff=0.75)
         ]
-        self.used: set[int] = set()
+        self.used: set[tuple[int, str]] = set()
 
     def watch(self, batch: Batch) -> None:
         """Drop the suspects that these rows rule out."""
         for place, name in list(self.suspects):
-            cells = {cell.strip().lower() for cell in set(batch.columns[place])}
+            cells = {cell.strip().rstrip("-–").lower() for cell in set(batch.columns[place])}
+            is_weight = name == "done" and cells <= {"1", "1.0"} and len(batch.rows) > 1
+            if name == "done" and cells & ENDINGS:
+                self._ask(place, name)
             if not all(cell in FLAGS or (name != "done" and _is_number(cell)) for cell in cells):
                 self.suspects.remove((place, name))
-            elif any(FLAGS.get(cell, True) for cell in cells):
-                self.used.add(place)
+            elif any(FLAGS.get(cell, True) for cell in cells) and not is_weight:
+                self.used.add((place, name))
 
-    def ask(self) -> None:
-        """Call this after the last batch."""
-        for place, name in self.suspects:
-            if place in self.used:
-                heading = self.sheet.header[place].strip()
-                column = f"the column {heading!r}" if heading else f"column {place + 1}"
-                raise ValueError(
-                    f"line {self.sheet.header_line}: does {column} say {MEANINGS[name]}? "
-                    f"If so, name it {name}. If not, name it {f'note {heading}'.strip()!r}"
-                )
+    def finish(self) -> None:
+        """Ask about a suspect that no row has ruled out, unless it says nothing."""
+        for suspect in self.suspects:
+            if suspect in self.used:
+                self._ask(*suspect)
+
+    def _ask(self, place: int, name: str) -> NoReturn:
+        heading = self.sheet.header[place].strip()
+        column = f"the column {heading!r}" if heading else f"column {place + 1}"
+        raise ValueError(
+            f"line {self.sheet.header_line}: does {column} say {MEANINGS[name]}? "
+            f"If so, name it {name}. If not, name it {f'note {heading}'.strip()!r}"
+        )
 
 
 class SplitNumbers:
@@ -117,11 +125,10 @@ class SplitNumbers:
 
     def _is_filled(self, batch: Batch, place: int, doubtful: Container[int]) -> bool:
         """Whether the rows show that this column holds numbers of its own."""
-        if min(map(len, batch.rows)) <= place:
+        if min(map(len, batch.rows)) <= place or NOTES.fullmatch(bare(self.sheet.header[place])):
             return False
         column = batch.columns[place]
-        is_optional = place in self.names or NOTES.fullmatch(bare(self.sheet.header[place]))
-        if not is_optional and len(column) > 1 and all(map(_is_number, set(column))):
+        if place not in self.names and len(column) > 1 and all(map(_is_number, set(column))):
             return True
         sure = {
             cell for line, cell in zip(batch.lines, column, strict=True) if line not in doubtful

@@ -70,8 +70,10 @@ class Sheet:
             except ValueError as error:
                 line, heading = batch.lines[column.index(cell)], self.header[self.places[name]]
                 found = f"{cell.strip()!r:.60}" if cell.strip() else "nothing"
+                is_guess = name in OPTIONAL and bare(heading) != name
+                other = f", or rename the column if it does not mean {name}" if is_guess else ""
                 raise ValueError(
-                    f"line {line}: the {heading.strip()} column has {found}: {error}"
+                    f"line {line}: the {heading.strip()} column has {found}: {error}{other}"
                 ) from None
         return list(map(meanings.__getitem__, column))
 

@@ -80,6 +80,7 @@ def test_three_decimals_are_decimals_where_the_file_shows_its_mark():
         (CLEAN.replace("0.8", "80").replace("0.2", "20"), "line 2: .*80%"),
         (CLEAN.replace("1250", "inf"), "line 4: .*reward .* is inf"),
         (CLEAN.replace("1250", ""), "line 4: the reward column has nothing"),
+        (f"{HEADER},end\nA,go,A,1,0,May", "line 2: the end column .* does not mean done"),
         (CLEAN.replace("yes", "maybe"), "line 4: the done column has 'maybe'"),
         (CLEAN.replace("home,sleep", ",sleep"), "line 4: the state column has nothing"),
         (CLEAN.replace("wait,home", "wait,hoem"), "line 3: .*did you mean 'home'"),
@@ -196,6 +197,7 @@ def table(columns, *rows):
         (table(",note", "1,500.25"), "1,500.25"),
         (table(",note", "($1,500)"), r"\(\$1,500\)"),
         (table(",note", "0.5,first", "1,500"), "1,500"),
+        (table(",note", "0.5,7", "1,500"), "1,500"),
         (table(",note,author", "1,500,a prize"), "1,500"),
         (table(",note,author", "1,250,000"), "1,250"),
         (table(",", "1,500"), "1,500"),
@@ -251,6 +253,7 @@ def test_noise_and_start_under_other_names():
     [
         ("fertig", "ja", "done"),
         ("absorbing", "1", "done"),
+        ("status", "Terminal", "done"),
         ("dnoe", "x", "done"),
         ("nosie", "0.5", "noise"),
         ("variance", "4", "noise"),
@@ -259,7 +262,7 @@ def test_noise_and_start_under_other_names():
     ],
 )
 def test_a_column_that_may_be_a_missing_one_is_asked_about(heading, cell, meant):
-    rows = ["1.0,"] * 2000 + [f"1.0,{cell}"]
+    rows = ["1.0,", "1.0,-"] * 1000 + [f"1.0,{cell}"]
     with pytest.raises(ValueError, match=f"line 1: does the column '{heading}'.*name it {meant}"):
         read(table(f",{heading}", *rows))
     assert not read(table(f",note {heading}", *rows[-2:])).done.any()
@@ -273,12 +276,13 @@ def test_a_column_that_may_be_a_missing_one_is_asked_about(heading, cell, meant)
         (",checked", "no"),
         (",done,checked", "no,yes"),
         (",id", "1"),
+        (",weight", "1"),
     ],
 )
 def test_other_columns_are_ignored(columns, cells):
-    assert solve(read(table(columns, f"1.0,{cells}")), discount=0.9).start_value == pytest.approx(
-        10
-    )
+    assert solve(
+        read(table(columns, *[f"1.0,{cells}"] * 2)), discount=0.9
+    ).start_value == pytest.approx(10)
 
 
 @pytest.mark.parametrize(
