@@ -1,5 +1,6 @@
 """Makes a test of every code block in the book, and decides which tests run, and how."""
 
+import os
 import shutil
 import tempfile
 
@@ -61,6 +62,7 @@ def pytest_configure(config):
     if hasattr(config, "workerinput"):
         config.stash[FOLDER] = config.workerinput["shared_folder"]
         return
+    os.environ.setdefault("OMP_NUM_THREADS", "1")  # the workers already fill the cores
     config.stash[FOLDER] = folder = tempfile.mkdtemp(prefix="rlbook-tests-")
     config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
 

@@ -17,7 +17,9 @@ from _builder.links import page_url
 from tests.books import ROOT
 
 SUB_PATH = "/some/where/"
-BROWSERS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"]
+# The headless shell comes first: it opens a page with a third of the work.
+BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser"]
+BROWSERS += ["google-chrome", "google-chrome-stable"]
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
 
 
