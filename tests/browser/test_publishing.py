@@ -15,7 +15,7 @@ from playwright.sync_api import expect
 
 from _builder.notebooks import read_cells
 from tests.browser.conftest import serving
-from tests.browser.labs import LabPage
+from tests.browser.labs import PATIENCE, LabPage
 from tests.browser.test_editor import Block
 from tests.browser.test_site import search
 from tests.notebooks import FOLDER
@@ -183,6 +183,25 @@ def test_each_file_that_a_browser_may_keep_has_a_digest_in_its_name(browser, sit
     names = [file.name for file in (site / "assets").rglob("*") if file.suffix in kinds]
     assert {Path(name).suffix for name in names} == set(kinds)
     assert [name for name in names if not re.search(r"\.([\da-f]{8,}|[\dA-Z]{8})\.", name)] == []
+
+
+def test_scripts_and_styles_follow_their_edits_under_serve(page, tiny_book, problems):
+    book = tiny_book({})
+    script, style = book.docs / "assets/js/frame.js", book.docs / "assets/css/print.css"
+    source = script.read_text("utf-8")
+    with book.serve() as server:
+        server.wait_for("Home")
+        page.goto(server.url)
+        style.write_text("h1 { color: rgb(1, 2, 3) }")
+        expect(page.locator("h1")).to_have_css("color", "rgb(1, 2, 3)", timeout=PATIENCE)
+
+        script.write_text("not a script (")
+        server.wait_until_it_says("js/frame.js:1")
+        assert book.try_build().returncode != 0
+        script.write_text(f"{source}document.title = 'Edited';", "utf-8")
+        expect(page).to_have_title("Edited", timeout=PATIENCE)
+        page.goto("about:blank")
+    problems.clear()  # the browser met the broken script too
 
 
 def test_without_npm_the_recorded_labs_play(new_page, serve, tiny_book, tmp_path):
