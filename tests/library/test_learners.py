@@ -9,8 +9,9 @@ import pytest
 
 import rlbook as rl
 from rlbook.schedules import Schedule, exponential, linear, one_over
+from tests.library.fixed_exam import fixed_exam
 
-EXAM, WALK = rl.worlds.exam(), rl.worlds.random_walk()
+EXAM, WALK = fixed_exam(), rl.worlds.random_walk()
 CORRIDOR, RIGHT = rl.World.from_map("S..G"), {(0, column): "right" for column in range(3)}
 SETTLING = {"steps": 8000, "discount": 0.5, "learning_rate": one_over(0.8), "epsilon": 0.4}
 

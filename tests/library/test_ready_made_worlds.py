@@ -1,11 +1,14 @@
 """Each ready-made world against known figures, by plain sweeps that use none of the solvers."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 from scipy.stats import poisson
 
 from rlbook import worlds
 from rlbook.io.policy import pair_probabilities
+from tests.library.fixed_exam import fixed_exam
 
 
 def values(world, discount=1, policy=None):
@@ -26,7 +29,7 @@ def values(world, discount=1, policy=None):
 
 
 def twenty_weeks(choose, seed):
-    exam, rng, state, rewards = worlds.exam(), np.random.default_rng(seed), "tired", []
+    exam, rng, state, rewards = fixed_exam(), np.random.default_rng(seed), "tired", []
     for _ in range(20):
         reward, state, _ = exam.step(state, choose(state, rng), rng)
         rewards.append(reward)
@@ -45,7 +48,7 @@ def test_the_sensible_run():
 
 
 def test_the_first_q_table():
-    exam, rng, state = worlds.exam(), np.random.default_rng(7), "tired"
+    exam, rng, state = fixed_exam(), np.random.default_rng(7), "tired"
     q = {"tired": np.zeros(2), "fresh": np.zeros(2)}
     for _ in range(400):
         action = rng.integers(0, 2) if rng.random() < 0.2 else q[state].argmax()
@@ -56,9 +59,18 @@ def test_the_first_q_table():
 
 
 def test_rest_and_study_tie_at_five_elevenths():
-    exam = worlds.exam(tired_study_reward=1.5)
+    exam = fixed_exam(tired_study_reward=1.5)
     rest, study = (values(exam, 5 / 11, {"tired": a, "fresh": "study"}) for a in exam.actions)
     assert rest["tired"] == pytest.approx(study["tired"])
+
+
+def test_the_exams_options_change_only_what_they_name():
+    usual, tempting = worlds.exam(noise=0), worlds.exam(tired_study_reward=1.5, noise=0)
+    for state, action in product(["tired", "fresh"], ["rest", "study"]):
+        changed = {"reward": 1.5} if (state, action) == ("tired", "study") else {}
+        expected = [each._replace(**changed) for each in usual.outcomes(state, action)]
+        assert tempting.outcomes(state, action) == expected
+    assert tempting.step("tired", "study", np.random.default_rng(0))[0] == 1.5
 
 
 @pytest.mark.parametrize(

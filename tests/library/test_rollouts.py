@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 import rlbook as rl
+from tests.library.fixed_exam import fixed_exam
 
-EXAM, GOOD = rl.worlds.exam(), {"tired": "rest", "fresh": "study"}
+EXAM, GOOD = fixed_exam(), {"tired": "rest", "fresh": "study"}
 
 
 def test_one_run_is_the_loop_written_by_hand():
