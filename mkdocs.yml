@@ -66,18 +66,22 @@ exclude_docs: |
 
 markdown_extensions:
   - toc: { permalink: "#", permalink_title: Link to this section, toc_depth: 3 }
-  - pymdownx.highlight
+  - admonition
+  - attr_list
+  - def_list
+  - footnotes: { USE_DEFINITION_ORDER: false }
+  - md_in_html
+  - smarty
+  - tables
+  - pymdownx.details
+  - pymdownx.highlight: { linenums_style: inline }
   - pymdownx.superfences
+  - pymdownx.tabbed
 
+# markdown-exec and mkdocs-jupyter are not listed here: as plugins they would run every page's code in
+# this one process. The builder calls them in each page's own (_builder/executing.py, notebooks.py).
 plugins:
   - search
-  - mkdocs-jupyter:
-      include: ["*.ipynb"]
-      ignore: ["*.md", "*.py"]
-      execute: true
-      allow_errors: false
-      cache: false
-      include_source: true
   - mkdocstrings:
       handlers:
         python:

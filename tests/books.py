@@ -1,5 +1,6 @@
 """Small books with the real book's settings, theme and builder."""
 
+import json
 import os
 import shutil
 import socket
@@ -15,6 +16,7 @@ from mkdocs.utils.yaml import yaml_load
 
 from _builder.book import Book
 from _builder.building import build_page
+from _builder.processes import Job, run
 
 ROOT = Path(__file__).parent.parent
 MKDOCS = [sys.executable, "-m", "mkdocs"]
@@ -32,6 +34,11 @@ def mkdocs_build(root, site, **environment):
         stderr=subprocess.STDOUT,
         encoding="utf-8",
     )
+
+
+def page_blocks(built):
+    """The blocks that a built page lists for the browser."""
+    return json.loads(built.fragments[-1].partition(">")[2].removesuffix("</script>"))
 
 
 class TinyBook:
@@ -55,13 +62,8 @@ class TinyBook:
         config["theme"]["custom_dir"] = str(ROOT / config["theme"]["custom_dir"])
         config["hooks"] = [str(ROOT / hook) for hook in config["hooks"]]
         config["watch"] = config["watch"] if own_library else []
-        unused = {  # they are slow to import
-            "mkdocs-jupyter": not any(path.endswith(".ipynb") for path in pages),
-            "mkdocstrings": not any(":::" in files[path] for path in pages),
-        }
-        config["plugins"] = [
-            each for each in config["plugins"] if not unused.get(next(iter(each)), False)
-        ]
+        if not any(":::" in files[path] for path in pages):  # it is slow to import
+            config["plugins"] = [each for each in config["plugins"] if "mkdocstrings" not in each]
         (root / "mkdocs.yml").write_text(yaml.safe_dump(config), encoding="utf-8")
 
     def write(self, path, text):
@@ -80,6 +82,12 @@ class TinyBook:
     def page(self, path="index.md", **options):
         """Build one page in this process, which is much quicker. It may raise a PageError."""
         return build_page(Book.read(self.root), path, **options)
+
+    def page_apart(self, path="index.md"):
+        """Build one page as a build does, in its own process: its Built, or its PageError."""
+        arguments = Book.read(self.root), path
+        job = Job("_builder.building:build_page", arguments, self.docs / path, self.root)
+        return run(job).answer
 
     def serve(self, **environment):
         return serving(self.root, **WHOLE | environment)

@@ -5,17 +5,21 @@ import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
+from _builder import processes
 from _builder.book import Book, read_page
 from _builder.code_fences import check_doctest
 from _builder.errors import PageError
+from _builder.extension import words
 from _builder.outputs import is_drawing
 from _builder.page import Page
 from _runtime.fences import fences
 from tests.sharing import once
 
+ROOT = Path(__file__).parent.parent
 RECORDED = "tests/book/recorded"
 SEED_SHIFTS = (1000, 2000, 3000)
 LITERAL_SEED = re.compile(r"(?i)(\w*seed(?:: int)? ?= ?|default_rng\()(\d[\d_]*)\b")
@@ -41,12 +45,38 @@ def as_text(outputs):
     return re.sub(r"-(0\.0+)(?!\d)", r"\1", text)
 
 
+def run_blocks(root, file, blocks, shifted):
+    """In the page's own process: by line, what each block printed, up to the first error."""
+    page, results = Page(replace(Book.read(ROOT), root=root), str(file)), {}
+    for fence in blocks:
+        try:
+            results[fence.line] = run_fence(fence, page, shifted)
+        except PageError as error:
+            return results | {fence.line: error}
+    return results
+
+
+def run_fence(fence, page, shifted):
+    if fence.is_exec:
+        return words(page.render(replace(fence, caption=None)))
+    if fence.language == "python":
+        with page.running(fence.line + 1):
+            return as_text(page.run(fence.body, fence.line + 1))
+    with suppress(PageError if shifted else ()):  # its numbers belong to the seed as written
+        check_doctest(fence, page)
+    return ""
+
+
+def first_error(results):
+    return next((each for each in results.values() if isinstance(each, PageError)), None)
+
+
 class MarkdownFile(pytest.File):
     def collect(self):
         self.blocks = [
             fence
             for fence in fences(read_page(self.path)[1])
-            if fence.language in ("python", "pycon")
+            if fence.language in ("python", "pycon") or fence.is_exec
         ]
         for fence in self.blocks:
             yield BlockTest.from_parent(self, name=f"line-{fence.line}", fence=fence)
@@ -55,27 +85,21 @@ class MarkdownFile(pytest.File):
             for shift in SEED_SHIFTS:
                 yield SeedTest.from_parent(self, name=f"seeds-plus-{shift}", shift=shift)
 
-    def new_page(self):
-        return Page(Book(self.path.parent, {}), self.path.name)
+    def run(self, blocks, shifted=False):
+        """As in a build: in a process of its own, with a deadline, and through markdown-exec."""
+        root = self.config.rootpath
+        arguments = root, self.path, blocks, shifted
+        job = processes.Job(f"{__name__}:run_blocks", arguments, self.path, root)
+        answer = processes.run(job).answer
+        return {blocks[0].line: answer} if isinstance(answer, PageError) else answer
 
     def results(self):
         """By line, what each block printed or its error, up to the first error."""
-        return once(self.config, self.nodeid, self.run_blocks)
+        return once(self.config, self.nodeid, self.run_and_record)
 
-    def run_blocks(self):
-        page, results = self.new_page(), {}
-        with page.apart():
-            for fence in self.blocks:
-                try:
-                    if fence.language == "pycon":
-                        check_doctest(fence, page)
-                        results[fence.line] = ""
-                    else:
-                        outputs = page.run(fence.body, fence.line + 1, page.namespace)
-                        results[fence.line] = as_text(outputs)
-                except PageError as error:
-                    return results | {fence.line: error}
-        if self.config.getoption("record"):
+    def run_and_record(self):
+        results = self.run(self.blocks)
+        if self.config.getoption("record") and not first_error(results):
             self.record(results)
         return results
 
@@ -141,23 +165,14 @@ class SeedTest(pytest.Item):
         self.add_marker("slow")
 
     def runtest(self):
-        if error := self.error():
+        blocks = [
+            replace(fence, body=shift_seeds(fence.body, self.shift))
+            for fence in self.parent.blocks
+            if "one-run" not in fence.options
+        ]
+        if error := first_error(self.parent.run(blocks, shifted=True)):
             advice = "Use more runs, claim less, or mark the claim's block `one-run`."
             pytest.fail(f"With {self.shift} added to each seed, {error}\n{advice}", pytrace=False)
-
-    def error(self):
-        page = self.parent.new_page()
-        try:
-            with page.apart():
-                for fence in self.parent.blocks:
-                    fence = replace(fence, body=shift_seeds(fence.body, self.shift))
-                    if fence.language == "pycon":  # its numbers belong to the seed as written
-                        with suppress(PageError):
-                            check_doctest(fence, page)
-                    elif "one-run" not in fence.options:
-                        page.run(fence.body, fence.line + 1, page.namespace)
-        except PageError as error:
-            return error
 
     def reportinfo(self):
         return self.path, None, self.nodeid

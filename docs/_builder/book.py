@@ -8,6 +8,7 @@ from typing import Any
 
 import yaml
 from markdown.extensions.toc import slugify
+from mkdocs.utils.yaml import yaml_load
 
 from _builder.errors import page_error
 
@@ -30,8 +31,9 @@ class Term:
 
 @dataclass
 class Book:
-    docs: Path
+    root: Path  # the folder of mkdocs.yml
     titles: dict[str, str]  # by path, in the order of the navigation
+    extensions: dict[str, dict[str, Any]]  # of Markdown, each with its options
     partial: bool = False  # only some pages are being built
     terms: list[Term] = field(default_factory=list)
 
@@ -41,10 +43,16 @@ class Book:
                 self.terms += declared_terms(self.docs, lesson)
 
     @classmethod
-    def read(cls, root: Path) -> "Book":
-        """The book whose mkdocs.yml is in `root`."""
-        config = yaml.load((root / "mkdocs.yml").read_text(encoding="utf-8"), yaml.BaseLoader)
-        return cls(root / "docs", dict(nav_titles(config["nav"])))
+    def read(cls, root: Path, *, partial: bool = False) -> "Book":
+        config = yaml_load((root / "mkdocs.yml").read_text(encoding="utf-8"))
+        extensions: dict[str, dict[str, Any]] = {}
+        for entry in config["markdown_extensions"]:
+            extensions |= entry if isinstance(entry, dict) else {entry: {}}
+        return cls(root, dict(nav_titles(config["nav"])), extensions, partial)
+
+    @property
+    def docs(self) -> Path:
+        return self.root / "docs"
 
     @property
     def lessons(self) -> list[str]:

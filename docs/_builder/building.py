@@ -1,60 +1,49 @@
 """Build one page: run its code, and gather what MkDocs and the template need."""
 
 import json
-import sys
+import os
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from _builder.book import Book, line_of, read_page
 from _builder.extension import Fragments
-from _builder.links import page_url
-from _builder.memory import Made, Memory, StartAgain
-from _builder.opened_files import is_own, opened_files
+from _builder.links import Link, page_url
 from _builder.page import Page
+from _builder.runner import CodeChanged, Results
 from _runtime.fences import Prose, split
 
 WORDS_A_MINUTE = 200
 MINUTES_FOR = {"lab": 3, "exercise": 1}
 
 
-@dataclass
+@dataclass(eq=False)
 class Built:
     markdown: str
     fragments: Fragments = field(default_factory=Fragments)
     meta: dict[str, Any] = field(default_factory=dict)
-    made: Made = field(default_factory=Made)
-    memory: Memory = field(default_factory=dict)
-    opened: set[Path] = field(default_factory=set)  # the book's files that it depended on
+    files: dict[str, bytes] = field(default_factory=dict)
+    links: list[Link] = field(default_factory=list)
+    results: Results | None = None
 
 
-def build_page(book: Book, path: str, memory: Memory | None = None) -> Built:
-    page = Page(book, path, memory)
+def build_page(book: Book, path: str, earlier: Results | None = None) -> Built:
+    """`earlier` are the results of its last run, if nothing but its own text has changed."""
+    page = Page(book, path, earlier)
+    os.listdir(page.file.parent)  # Path.exists() cannot be heard, so its neighbours are an input
     try:
-        with page.apart(), opened_files(page.root) as opened:
-            markdown, meta = notebook(page) if path.endswith(".ipynb") else markdown_page(page)
-    except StartAgain:
-        return build_page(book, path, memory={})
-    data = json.dumps(page.made.blocks, separators=(",", ":")).replace("<", "\\u003c")
+        markdown, meta = notebook(page) if path.endswith(".ipynb") else markdown_page(page)
+    except CodeChanged:
+        return build_page(book, path)
+    data = json.dumps(page.blocks, separators=(",", ":")).replace("<", "\\u003c")
     script = f'<script type="application/json" id="page-blocks">{data}</script>'
     markdown += f"\n\n{page.fragments.keep(script)}\n"
-    opened = (opened - {page.file}) | own_modules(page.root)
-    return Built(markdown, page.fragments, meta, page.made, page.memory, opened)
-
-
-def own_modules(root: Path) -> set[Path]:
-    files = [getattr(module, "__file__", None) or "" for module in list(sys.modules.values())]
-    return {
-        Path(file)
-        for file in files
-        if file.startswith(str(root)) and "site-packages" not in file and is_own(Path(file), root)
-    }
+    return Built(markdown, page.fragments, meta, page.files, page.links, page.results)
 
 
 def notebook(page: Page) -> tuple[str, dict[str, Any]]:
     from _builder import notebooks  # Jupyter is slow to import
 
-    return notebooks.expand(page), {}
+    return notebooks.expand(page), {"is_notebook": True}
 
 
 def markdown_page(page: Page) -> tuple[str, dict[str, Any]]:
@@ -69,7 +58,7 @@ def markdown_page(page: Page) -> tuple[str, dict[str, Any]]:
         if first is not term:
             message = f"the term {term.plain} is already declared in {first.lesson}"
             page.fail(line_of("terms:", page.file), message)
-        if not page.made.ids[term.anchor]:
+        if not page.ids[term.anchor]:
             message = f"this lesson declares the term {term.plain} but has no [[{term.plain}]]"
             page.fail(line_of("terms:", page.file), message)
     return markdown, opening(front_matter, text, page)

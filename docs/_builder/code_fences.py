@@ -1,6 +1,5 @@
 """The fences that hold code: `python`, `pycon`, `source`, and those that are only shown."""
 
-import ast
 import doctest
 import inspect
 import re
@@ -13,14 +12,11 @@ from pygments.lexers import find_lexer_class_by_name
 from pygments.util import ClassNotFound
 
 from _builder.highlight import code_html
-from _builder.history import new_block
-from _builder.outputs import is_drawing
+from _builder.outputs import is_drawing, output_html
 from _builder.page import RENDERERS, Page
 from _runtime.fences import Fence, Prose
-from _runtime.names import reads_and_sets
 
 OPTIONS = ("folded", "hidden", "export", "one-run")
-NOT_IN_BROWSER = {"gymnasium": "Gymnasium", "matplotlib": "matplotlib"}
 
 
 def check_options(fence: Fence, page: Page, known: tuple[str, ...]) -> None:
@@ -37,14 +33,14 @@ def check_options(fence: Fence, page: Page, known: tuple[str, ...]) -> None:
 def python(fence: Fence, page: Page) -> str:
     check_options(fence, page, OPTIONS)
     hidden = "hidden" in fence.options
-    block = new_block(fence.body, fence.line + 1, hidden=hidden)
+    block = {"code": fence.body, "line": fence.line + 1, "hidden": hidden}
 
     def run() -> tuple[str, bool]:
-        outputs = page.run_block(block)
+        outputs = page.run(fence.body, fence.line + 1)
         shown = [] if hidden else outputs
-        return "".join(map(page.output_html, shown)), any(map(is_drawing, shown))
+        return "".join(map(output_html, shown)), any(map(is_drawing, shown))
 
-    html, draws = page.step(f"{hidden} {fence.body}", fence.line, run, is_block=True)
+    html, draws = page.block(block, run)
     if hidden:
         if fence.caption:
             page.fail(
@@ -66,52 +62,25 @@ def folded(code: str) -> str:
 
 
 def outputs_html(html: str, caption: Prose | None, page: Page) -> str:
-    html = f'<div class="block-output">{html}</div>'
-    if not caption:
-        return html
-    words = page.inline_html(caption.text, caption.line)
-    return f'<figure class="figure">{html}<figcaption>{words}</figcaption></figure>'
-
-
-def add_block(code: str, fence: Fence, page: Page) -> int:
-    """List code that the build does not run as a block, with what it needs. Returns its index."""
-    needs = page.history.needs(reads_and_sets(code)[0])
-    page.made.blocks.append(new_block(code, fence.line + 1) | {"needs": needs})
-    return len(page.made.blocks) - 1
-
-
-def missing_from_browser(code: str) -> str:
-    """The library that this code imports and the browser lacks, if there is one.
-
-    >>> missing_from_browser("import matplotlib.pyplot as plt")
-    'matplotlib'
-    """
-    for node in ast.walk(ast.parse(code)):
-        modules = [each.name for each in node.names] if isinstance(node, ast.Import) else []
-        modules += [node.module or ""] if isinstance(node, ast.ImportFrom) else []
-        for module in modules:
-            if library := NOT_IN_BROWSER.get(module.partition(".")[0]):
-                return library
-    return ""
+    return page.figure(f'<div class="block-output">{html}</div>', caption)
 
 
 def editable(fence: Fence, page: Page) -> tuple[str, str]:
     """The latest block's opening tag, and the reason if it cannot be run in the browser."""
-    blocks = page.made.blocks
-    if library := missing_from_browser(blocks[-1]["code"]):
+    line, library = page.blocks[-1].get("lacks", (None, None))
+    if line == fence.line:
         reason = f"This block imports {library}, so it runs on your computer, not in the browser."
         return '<div class="block">', f'<p class="block-note">{reason}</p>'
-    if found := re.search(r"\.(to_gymnasium)\(", blocks[-1]["code"]):
+    if found := re.search(r"\.(to_gymnasium)\(", fence.body):
         page.fail(fence.line, f"{found[1]} needs Gymnasium: import gymnasium in this block")
-    for earlier in (blocks[index] for index in blocks[-1]["needs"]):
-        if library := missing_from_browser(earlier["code"]):
-            page.fail(
-                fence.line,
-                f"this block could not run in the browser: it needs the one at line "
-                f"{earlier['line'] - 1}, which imports {library}. Make what it uses elsewhere, "
-                f"join the two, or import {library} here too",
-            )
-    return f'<div class="block" data-block="{len(blocks) - 1}">', ""
+    if library:
+        page.fail(
+            fence.line,
+            f"this block could not run in the browser: it needs the one at line {line}, which "
+            f"imports {library}. Make what it uses elsewhere, join the two, or import {library} "
+            "here too",
+        )
+    return f'<div class="block" data-block="{len(page.blocks) - 1}">', ""
 
 
 class Doctests(doctest.DocTestRunner):
@@ -119,11 +88,11 @@ class Doctests(doctest.DocTestRunner):
 
     def __init__(self, fence: Fence, page: Page) -> None:
         super().__init__(verbose=False)
-        self.first_line, self.page = fence.line + 1, page
+        self.first_line, self.lines, self.page = fence.line + 1, fence.body.split("\n"), page
 
     def report_failure(self, out: Any, test: Any, example: doctest.Example, got: str) -> None:
         want, got = (indent(text.rstrip() or "nothing", "    ") for text in (example.want, got))
-        message = f"{example.source.strip()}\n  should give\n{want}\n  but gives\n{got}"
+        message = f"{self.lines[example.lineno]}\n  should give\n{want}\n  but gives\n{got}"
         self.page.fail(self.first_line + example.lineno, message)
 
     def report_unexpected_exception(
@@ -132,29 +101,25 @@ class Doctests(doctest.DocTestRunner):
         self.page.fail(self.first_line + example.lineno, f"{exc_info[0].__name__}: {exc_info[1]}")
 
 
-def parse_doctest(fence: Fence, page: Page) -> doctest.DocTest:
+def check_doctest(fence: Fence, page: Page) -> None:
+    """markdown-exec runs each example, and doctest judges what it gives."""
     test = doctest.DocTestParser().get_doctest(fence.body, {}, page.path, page.path, fence.line)
     if not test.examples:
         page.fail(fence.line, "a pycon block needs a line that starts with >>>")
-    for example in test.examples:
-        if example.options.get(doctest.SKIP):
-            page.fail(fence.line + 1 + example.lineno, "an example may not be skipped")
-    return test
-
-
-def check_doctest(fence: Fence, page: Page) -> None:
-    test = parse_doctest(fence, page)
-    test.globs = page.namespace
     code = "".join(example.source for example in test.examples).rstrip()
-    page.track(
-        new_block(code, fence.line + 1, echo=True, hidden=False),
-        lambda: Doctests(fence, page).run(test, clear_globs=False),
-    )
+    test.globs["run"] = lambda code, line: "".join(page.run(code, line, echo=True))
+    for example in test.examples:
+        line = fence.line + 1 + example.lineno
+        if example.options.get(doctest.SKIP):
+            page.fail(line, "an example may not be skipped")
+        example.source = f"print(run({example.source!r}, {line}), end='')\n"
+    block = {"code": code, "line": fence.line + 1, "echo": True}
+    page.block(block, lambda: Doctests(fence, page).run(test).failed, key=fence.body)
 
 
 def pycon(fence: Fence, page: Page) -> str:
     check_options(fence, page, ())
-    page.step(f"pycon {fence.body}", fence.line, lambda: check_doctest(fence, page), is_block=True)
+    check_doctest(fence, page)
     opening, note = editable(fence, page)
     return f"{opening}{code_html(fence.body, 'pycon')}{note}{outputs_html('', None, page)}</div>"
 

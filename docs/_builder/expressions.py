@@ -16,15 +16,11 @@ MOST_DECIMALS = 4  # a float with more of them needs a format
 
 def text(source: str, line: int, page: "Page") -> str:
     expression, spec = split_format(source.strip())
-
-    def compute() -> str:
-        value = page.evaluate(expression, line)
-        try:
-            return typeset(value, spec)
-        except (TypeError, ValueError) as error:
-            page.fail(line, f"{{{{ {source.strip()} }}}}: {error}")
-
-    return page.step(f"{{{{ {source}", line, compute)
+    value = page.evaluate(expression, line)
+    try:
+        return typeset(value, spec)
+    except (TypeError, ValueError) as error:
+        page.fail(line, f"{{{{ {source.strip()} }}}}: {error}")
 
 
 def split_format(source: str) -> tuple[str, str]:

@@ -2,21 +2,22 @@
 
 import re
 from collections.abc import Callable
+from html import unescape
+from xml.etree.ElementTree import Element
 
 from markdown import Extension, Markdown
 from markdown.preprocessors import Preprocessor
+from markdown.treeprocessors import Treeprocessor
+from markdown.util import AtomicString
+from markdown_exec import InsertHeadings
+from markupsafe import Markup
 
 from _builder.containers import Containers
 
-EXTENSIONS: list[str | Extension] = [
-    "attr_list",
-    "def_list",
-    "md_in_html",
-    "smarty",
-    "tables",
-    Containers(),
-]
 AHEAD_OF_FENCES = 29
+BEFORE_TOC, AFTER_TOC = 75, 4
+WITH_HEADINGS = "<!--in the contents-->"  # starts a fragment whose headings are the page's own
+HEADING = re.compile(r'(?s)<(h[1-6])[^>]* id="([^"]+)"[^>]*>(.*?)(?:<a class="headerlink"|</\1>)')
 
 
 class Fragments(list[str]):
@@ -40,6 +41,8 @@ class BookExtension(Extension):
         self.expand = expand
 
     def extendMarkdown(self, md: Markdown) -> None:
+        Containers().extendMarkdown(md)
+        md.treeprocessors.register(MarkDetails(md), "rlbook-details", AFTER_TOC)
         md.preprocessors.register(Expand(md, self.expand), "rlbook", AHEAD_OF_FENCES)
 
 
@@ -47,7 +50,46 @@ class Expand(Preprocessor):
     def __init__(self, md: Markdown, expand: Callable[[str], tuple[str, Fragments]]) -> None:
         super().__init__(md)
         self.expand = expand
+        self.contents = InsertHeadings(md)
+        md.treeprocessors.register(self.contents, InsertHeadings.name, BEFORE_TOC)
+        md.treeprocessors.register(RemoveStandIns(md), "rlbook", AFTER_TOC)
 
     def run(self, lines: list[str]) -> list[str]:
         text, fragments = self.expand("\n".join(lines))
+        self.contents.headings = {
+            Markup(html): [heading(*found) for found in HEADING.findall(html)]
+            for html in fragments
+            if html.startswith(WITH_HEADINGS)
+        }
         return fragments.stash(text, self.md).split("\n")
+
+
+class RemoveStandIns(Treeprocessor):
+    """The contents have been made from the headings that InsertHeadings put beside a fragment."""
+
+    def run(self, root: Element) -> None:
+        for parent in root.findall(".//div[@class='markdown-exec']/.."):
+            parent.remove(parent[-1])
+
+
+class MarkDetails(Treeprocessor):
+    """Tells a `???` apart, for the CSS, from the details of labs, exercises and folded code."""
+
+    def run(self, root: Element) -> None:
+        for details in root.iter("details"):
+            details.set("class", f"folded-note {details.get('class', '')}".strip())
+
+
+def heading(tag: str, anchor: str, html: str) -> Element:
+    element = Element(tag, id=anchor)
+    element.text = AtomicString(words(html))
+    return element
+
+
+def words(html: str, gap: str = "") -> str:
+    """The text of some HTML, with `gap` where its tags were.
+
+    >>> words("<em>Rest</em>  &amp; see")
+    'Rest & see'
+    """
+    return " ".join(unescape(re.sub(r"<[^>]*>", gap, html)).split())

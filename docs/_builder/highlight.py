@@ -1,7 +1,6 @@
 """Code as coloured HTML. State, action and reward keep the colours they have in prose."""
 
 import re
-from functools import cache
 
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
@@ -10,8 +9,11 @@ from pygments.lexers import get_lexer_by_name
 ROLE = re.compile(r'<span class="n">((?:next_)?(state|action|reward))</span>')
 
 
-@cache
 def code_html(code: str, language: str = "python") -> str:
     html: str = highlight(code, get_lexer_by_name(language), HtmlFormatter(nowrap=True))
-    html = ROLE.sub(r'<span class="\2">\1</span>', html.rstrip("\n"))
+    html = with_roles(html.rstrip("\n"))
     return f'<div class="highlight"><pre><code>{html}</code></pre></div>'
+
+
+def with_roles(html: str) -> str:
+    return ROLE.sub(r'<span class="\2">\1</span>', html)

@@ -4,8 +4,9 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from jinja2 import Environment
+from jinja2 import Environment, FileSystemBytecodeCache
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import event_priority
 from mkdocs.structure.files import Files
 from mkdocs.structure.pages import Page
@@ -41,9 +42,14 @@ def on_page_markdown(markdown: str, page: Page, config: MkDocsConfig, files: Fil
     return sites[0].markdown(page, config, files)
 
 
+@event_priority(100)  # before autorefs reads the headings
+def on_page_content(html: str, page: Page, config: MkDocsConfig, files: Files) -> str:
+    return sites[0].rendered.content(html, page, config)
+
+
 @event_priority(-100)  # after autorefs has resolved its references
 def on_env(env: Environment, config: MkDocsConfig, files: Files) -> None:
-    env.bytecode_cache = sites[0].templates
+    env.bytecode_cache = FileSystemBytecodeCache(sites[0].scratch.name)
     sites[0].rendered.keep_api_pages()
     sites[0].check_links(files)
     sites[0].publication.tell_templates(env, files, config)
@@ -57,6 +63,10 @@ def on_post_build(config: MkDocsConfig) -> None:
     sites[0].publication.write(config)
 
 
+def on_serve(server: LiveReloadServer, config: MkDocsConfig, builder: object) -> None:
+    sites[0].watch(server, config)
+
+
 def on_shutdown() -> None:
     while sites:
-        sites.pop().workshop.close()
+        sites.pop().close()

@@ -3,18 +3,20 @@
 import warnings
 from typing import Any
 
-from _builder.outputs import output_html
-from _runtime.blocks import drawings
+from _builder import journal
+
+
+def as_on_a_page(value: object) -> str | None:
+    from _builder.outputs import output_html  # once the journal has begun, as it may import rlbook
+    from _runtime.blocks import drawings
+
+    return "".join(map(output_html, drawings(value))) or None
 
 
 def load_ipython_extension(shell: Any) -> None:
-    usual = shell.display_formatter.format
-
-    def as_on_a_page(value: object, *arguments: Any, **options: Any) -> Any:
-        if drawn := drawings(value):
-            return {"text/html": "".join(map(output_html, drawn))}, {}
-        return usual(value, *arguments, **options)
-
-    shell.display_formatter.format = as_on_a_page
+    journal.begin()
+    formatters = shell.display_formatter.formatters
+    formatters["text/html"].for_type(object, as_on_a_page)
+    formatters["image/svg+xml"].enabled = False  # the HTML holds the drawing already
     shell.events.register("pre_run_cell", lambda _: warnings.simplefilter("error"))
     shell.events.register("post_run_cell", lambda _: warnings.simplefilter("ignore"))

@@ -1,35 +1,50 @@
-"""A notebook as a page of the book.
+"""A notebook as a page of the book. mkdocs-jupyter runs and converts it, with our template.
 
-mkdocs-jupyter runs it. Its HTML comes with 590 kB of CSS and with scripts from third parties, so
-only the outputs are kept, and the cells are set as any page's would be.
+Its own template comes with 590 kB of CSS and with scripts from third parties. It reads nbconvert's
+configuration file, which puts ours, in jupyter/, first on the search path.
 """
 
 import json
 import os
 import re
 import sys
-from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from unittest.mock import patch
+from tempfile import mkdtemp
+from typing import Any, ClassVar
 
-from bs4 import BeautifulSoup, Tag
+from jupyter_core.paths import jupyter_path
 from mkdocs_jupyter.convert import nb2html
-from nbclient.exceptions import CellExecutionError
+from nbclient.exceptions import CellExecutionError, DeadKernelError
+from nbconvert.preprocessors import ExecutePreprocessor
+from nbformat import NotebookNode
 
+from _builder import journal, links, prose
 from _builder.code_fences import folded, outputs_html
 from _builder.errors import blamed_on
+from _builder.extension import WITH_HEADINGS
 from _builder.highlight import code_html
+from _builder.outputs import output_html
 from _builder.page import Page
 from _runtime.fences import CAPTION, Prose, split
 
-KERNEL_CONFIG = """
-c.IPKernelApp.log_level = "ERROR"
-c.IPKernelApp.extensions = ["_builder.notebook_kernel"]
-c.IPKernelApp.reraise_ipython_extension_failures = True
-c.HistoryManager.enabled = False
-"""
+TEMPLATES = Path(__file__).with_name("jupyter")
+CONFIG = {
+    "HTMLExporter": {
+        "template_paths": [str(TEMPLATES), *jupyter_path("nbconvert", "templates")],
+        "default_preprocessors": [f"{__name__}.Execute"],
+    },
+    "Execute": {
+        "coalesce_streams": True,
+        "extra_arguments": [
+            "--IPKernelApp.log_level=ERROR",
+            "--ext=_builder.notebook_kernel",
+            "--IPKernelApp.reraise_ipython_extension_failures=True",
+            "--HistoryManager.enabled=False",
+        ],
+    },
+}
 
 
 @dataclass
@@ -37,99 +52,114 @@ class Cell:
     kind: str
     text: str
     line: int  # in the .ipynb file, which has a line for each line of a cell
-    collapsed: bool
 
 
 def read_cells(file: Path) -> list[Cell]:
     text = file.read_text(encoding="utf-8")
     starts = [match.end() for match in re.finditer(r'(?<!\\)"source":\s*\[?\s*', text)]
     return [
-        Cell(
-            cell["cell_type"],
-            "".join(cell["source"]),
-            text.count("\n", 0, start) + 1,
-            cell["metadata"].get("jupyter", {}).get("source_hidden", False),
-        )
+        Cell(cell["cell_type"], "".join(cell["source"]), text.count("\n", 0, start) + 1)
         for cell, start in zip(json.loads(text)["cells"], starts, strict=False)
     ]
 
 
 def expand(page: Page) -> str:
-    with blamed_on(page.file, 1):
-        cells = read_cells(page.file)
-    code = [cell for cell in cells if cell.kind == "code"]
-    text = repr([cell.text for cell in code])
-    outputs = iter(page.step(text, 1, lambda: execute(code, page), is_block=True))
-    parts: list[str] = []
-    for cell, following in zip(cells, [*cells[1:], None], strict=True):
-        if cell.kind == "markdown":
-            parts += prose(cell, page)
-        elif cell.kind == "code":
-            html, caption = next(outputs), take_caption(following)
-            if "<svg" in html and not caption:
-                page.fail(cell.line, f"this cell draws, so the next must start with `{CAPTION}`")
-            shown = folded(code_html(cell.text)) if cell.collapsed else code_html(cell.text)
-            html = shown + outputs_html(html, caption, page)
-            if cell.text.strip():
-                parts.append(page.fragments.keep(f'<div class="block">{html}</div>'))
-    return "\n\n".join(parts)
+    """It sets this process up for Jupyter, so it is for the page's own process only."""
+    home = mkdtemp()
+    Path(home, "jupyter_nbconvert_config.json").write_text(json.dumps(CONFIG), "utf-8")
+    os.environ.update(JUPYTER_CONFIG_DIR=home, IPYTHONDIR=home, MPLBACKEND="")
+    os.environ.update(PYTHONPATH=os.pathsep.join(map(os.path.abspath, sys.path)))
+    Execute.page = page
+    html = nb2html(str(page.file), execute=True, kernel_name="python3", allow_errors=False)
+    page.publish(links.page_url(page.path) + page.file.name, page.file.read_bytes())
+    return page.fragments.keep(WITH_HEADINGS + html.strip())
 
 
-def prose(cell: Cell, page: Page) -> Iterator[str]:
-    """Jupyter does not run a fence in a Markdown cell, so neither does the book."""
-    for piece in split(cell.text, cell.line):
-        if isinstance(piece, Prose):
-            yield page.expand(piece.text, piece.line)
-        else:
-            yield piece.indent + page.fragments.keep(
-                code_html(piece.body, piece.language or "text")
-            )
+class Execute(ExecutePreprocessor):
+    """Runs the cells as a page's code is run, and hands the template what sets them."""
 
+    page: ClassVar[Page]
 
-def take_caption(cell: Cell | None) -> Prose | None:
-    if not cell or cell.kind != "markdown" or not cell.text.startswith(CAPTION):
-        return None
-    words, _, cell.text = cell.text.removeprefix(CAPTION).partition("\n\n")
-    caption = Prose(words.strip(), cell.line)
-    cell.line += words.count("\n") + 2
-    return caption
+    def preprocess(self, nb: NotebookNode, resources: Any = None, km: Any = None) -> Any:
+        for cell, written in zip(nb.cells, read_cells(self.page.file), strict=True):
+            cell.metadata.line = written.line
+        code = [cell for cell in nb.cells if cell.cell_type == "code"]
 
+        def run() -> list[Any]:
+            super(Execute, self).preprocess(nb, resources, km)
+            return [cell.outputs for cell in code]
 
-def execute(code: list[Cell], page: Page) -> list[str]:
-    """The HTML of each code cell's outputs."""
-    with TemporaryDirectory() as home:
-        profile = Path(home, "profile_default")
-        profile.mkdir()
-        (profile / "ipython_kernel_config.py").write_text(KERNEL_CONFIG, encoding="utf-8")
-        settings = {"IPYTHONDIR": home, "PYTHONPATH": os.pathsep.join(sys.path), "MPLBACKEND": ""}
+        key = [(cell.source, cell.metadata.get("tags")) for cell in code]
+        for cell, outputs in zip(code, self.page.computed(key, 1, run), strict=True):
+            cell.outputs = outputs
+        resources.update(book=Cells(self.page, nb.cells), inlining={"css": ""})
+        return nb, resources
+
+    def preprocess_cell(self, cell: NotebookNode, resources: Any, index: int) -> Any:
+        journal.note("line", line := cell.metadata.line)
         try:
-            with patch.dict(os.environ, settings):
-                html = nb2html(
-                    str(page.file), execute=True, kernel_name="python3", allow_errors=False
-                )
+            return super().preprocess_cell(cell, resources, index)  # type: ignore[no-untyped-call]
+        except DeadKernelError:
+            self.page.fail(line, "Python stopped while running this")
         except CellExecutionError as error:
-            page.fail(error_line(error, code), f"{error.ename}: {error.evalue}")
-    cells = BeautifulSoup(html, "html.parser").select(".jp-Notebook > .jp-CodeCell")
-    results = []
-    for cell, element in zip(code, cells, strict=True):
-        with blamed_on(page.file, cell.line):
-            results.append(
-                "".join(output(each, page) for each in element.select(".jp-OutputArea-output"))
-            )
-    return results
+            starts = {each.get("execution_count"): each.metadata.line for each in self.nb.cells}
+            report = re.sub(r"\x1b\[[\d;]*m", "", error.traceback)
+            for count, offset in re.findall(r"Cell In\[(\d+)\], line (\d+)", report):
+                line = starts[int(count)] + int(offset) - 1  # the last is the innermost
+            self.page.fail(line, f"{error.ename}: {error.evalue}")
 
 
-def output(element: Tag, page: Page) -> str:
-    if "jp-RenderedText" in element["class"] and element.pre:
-        return page.output_html(element.pre.get_text())
-    return element.decode_contents().strip()
+class Cells:
+    """The template's helpers. A cell becomes Markdown, and `html` converts them all at once."""
+
+    def __init__(self, page: Page, cells: list[NotebookNode]) -> None:
+        self.page = page
+        self.whole = "\n".join(cell.source for cell in cells)
+        self.captions = {
+            cell.metadata.line: take_caption(following)
+            for cell, following in pairwise(cells)
+            if cell.cell_type == "code"
+        }
+
+    def html(self, markdown: str) -> str:
+        return links.as_urls(self.page.converter(toc=True).convert(markdown), self.page.path)
+
+    def prose(self, cell: NotebookNode) -> str:
+        """Jupyter does not run a fence in a Markdown cell, so neither does the book."""
+        parts = [
+            prose.expand(piece, self.page, self.whole)
+            if isinstance(piece, Prose)
+            else piece.indent + self.keep(code_html(piece.body, piece.language or "text"))
+            for piece in split(cell.source, cell.metadata.line)
+        ]
+        return "\n\n".join(["", *parts, ""])
+
+    def block(self, cell: NotebookNode, outputs: str) -> str:
+        caption, code = self.captions.get(cell.metadata.line), code_html(cell.source)
+        if re.search("<svg|<img", outputs) and not caption:
+            self.fail(cell, f"this cell draws, so the next must start with `{CAPTION}`")
+        code = folded(code) if cell.metadata.get("jupyter", {}).get("source_hidden") else code
+        html = f'<div class="block">{code}{outputs_html(outputs, caption, self.page)}</div>'
+        return f"\n\n{self.keep(html)}\n\n" if cell.source.strip() else ""
+
+    def text(self, cell: NotebookNode, text: str) -> str:
+        with blamed_on(self.page.file, cell.metadata.line):
+            return output_html(text)
+
+    def markdown(self, cell: NotebookNode, text: str) -> str:
+        return self.page.converter().convert(prose.printed(text, cell.metadata.line, self.page))
+
+    def fail(self, cell: NotebookNode, message: str) -> None:
+        self.page.fail(cell.metadata.line, message)
+
+    def keep(self, html: str) -> str:
+        return self.page.fragments.keep(html)
 
 
-def error_line(error: CellExecutionError, code: list[Cell]) -> int:
-    """The innermost line of the notebook that the error passed through."""
-    report = re.sub(r"\x1b\[[\d;]*m", "", error.traceback)
-    run = [cell for cell in code if cell.text.strip()]
-    if places := re.findall(r"Cell In\[(\d+)\], line (\d+)", report):
-        count, line = map(int, places[-1])
-        return run[count - 1].line + line - 1
-    return next((cell.line for cell in run if f"-\n{cell.text}\n-" in report), 1)
+def take_caption(cell: NotebookNode) -> Prose | None:
+    if cell.cell_type != "markdown" or not cell.source.startswith(CAPTION):
+        return None
+    words, _, cell.source = cell.source.removeprefix(CAPTION).partition("\n\n")
+    caption = Prose(words.strip(), cell.metadata.line)
+    cell.metadata.line += words.count("\n") + 2
+    return caption

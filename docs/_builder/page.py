@@ -1,19 +1,20 @@
 """A page while it is being built: what each fence's renderer is handed."""
 
 import re
+from collections import Counter
+from collections.abc import Callable
+from functools import cached_property
 from pkgutil import resolve_name
 
 from markdown import Markdown
+from markdown_exec import markdown_config
 from mkdocs.utils import get_relative_url
 
 from _builder import links, prose
 from _builder.book import Book
 from _builder.errors import blamed_on
-from _builder.extension import EXTENSIONS, BookExtension, Fragments
-from _builder.memory import Memory
-from _builder.outputs import output_html
-from _builder.runner import Runner
-from _runtime.blocks import Output
+from _builder.extension import BookExtension, Fragments
+from _builder.runner import Results, Runner
 from _runtime.fences import Fence, Prose, UnclosedFenceError, split
 
 RENDERERS = {
@@ -25,18 +26,21 @@ RENDERERS = {
     "lab": "_builder.lab_fence:render",
     "exercise": "_builder.exercises:render",
 }
+EXEC_RENDERER = "_builder.exec_fences:render"
 PLAIN_RENDERER = "_builder.code_fences:plain"
-REMEMBERED_WHOLE = ("lab", "exercise", "source")
+RUN_THE_LIBRARY = ("lab", "source")
+OWN_IDS = re.compile(r'( (?:id|for|name|href)="#?)(?=__tabbed_|fn:|fnref\d*:)')
 
 
 class Page(Runner):
-    def __init__(self, book: Book, path: str, memory: Memory | None = None) -> None:
-        super().__init__(book.docs / path, book.docs.parent, memory)
+    def __init__(self, book: Book, path: str, earlier: Results | None = None) -> None:
+        super().__init__(book.docs / path, book.root, earlier)
         self.book = book
         self.path = path  # from docs/, such as lessons/q.md
         self.fragments = Fragments()
-        extension = BookExtension(lambda text: (text, self.fragments))
-        self._markdown = Markdown(extensions=[*EXTENSIONS, extension])
+        self.files: dict[str, bytes] = {}  # to publish, by their paths in the site
+        self.links: list[links.Link] = []
+        self.ids: Counter[str] = Counter()
 
     def expand(self, text: str, line: int = 1) -> str:
         """Walk the text in order. What comes back is plain Markdown, with HTML set aside."""
@@ -45,35 +49,44 @@ class Page(Runner):
         except UnclosedFenceError as error:
             self.fail(error.line, str(error))
         return "\n".join(
-            prose.expand(piece, self) if isinstance(piece, Prose) else self._fence(piece)
+            prose.expand(piece, self, text) if isinstance(piece, Prose) else self._fence(piece)
             for piece in pieces
         )
 
     def _fence(self, fence: Fence) -> str:
-        if fence.caption and fence.language != "python":
+        if fence.caption and fence.language != "python" and not fence.is_exec:
             self.fail(fence.caption.line, "a Figure: caption belongs after a python block")
-        if fence.language in REMEMBERED_WHOLE:
-            # Its ids, and whether a term in it is the definition, depend on what came before.
-            text = f"{fence.language} {fence.options} {sorted(self.made.ids.items())}\n{fence.body}"
-            html = self.step(text, fence.line, lambda: self._render_apart(fence))
-        else:
-            html = self._render(fence)
-        return f"\n{fence.indent}{self.fragments.keep(html.strip())}\n" if html else ""
+        html = self.render(fence).strip()
+        return f"\n{fence.indent}{self.fragments.keep(html)}\n" if html else ""
 
-    def _render(self, fence: Fence) -> str:
+    def render(self, fence: Fence) -> str:
+        name = EXEC_RENDERER if fence.is_exec else RENDERERS.get(fence.language, PLAIN_RENDERER)
+
+        def work() -> tuple[str, dict[str, bytes]]:
+            before = set(self.files)
+            html = resolve_name(name)(fence, self)
+            return html, {path: data for path, data in self.files.items() if path not in before}
+
         with blamed_on(self.file, fence.line):
-            html: str = resolve_name(RENDERERS.get(fence.language, PLAIN_RENDERER))(fence, self)
+            if fence.language not in RUN_THE_LIBRARY:
+                return work()[0]
+            key = fence.language, fence.options, fence.body
+            html, files = self.computed(key, fence.line, work)
+        self.files |= files
         return html
 
-    def _render_apart(self, fence: Fence) -> str:
-        """The browser can replay only blocks, so nothing else may change the page's values."""
-        html = self._render(fence)
-        if fence.language == "exercise":
-            changed, _ = self.history.changes(set(re.findall(r"\w+", fence.body)), set(), sure=True)
-            if changed:
-                names = ", ".join(sorted(changed))
-                self.fail(fence.line, f"this exercise changes the page's {names}; give it its own")
-        return html
+    def converter(self, expand: Callable[[str], str] = str, *, toc: bool = False) -> Markdown:
+        """Markdown as mkdocs.yml sets it up. markdown-exec copies the one that was made last."""
+        options = {
+            name: each for name, each in self.book.extensions.items() if toc or name != "toc"
+        }
+        extensions = [*options, BookExtension(lambda text: (expand(text), self.fragments))]
+        markdown_config.save(extensions, options)  # type: ignore[arg-type]
+        return Markdown(extensions=extensions, extension_configs=options)  # type: ignore[arg-type]
+
+    @cached_property
+    def _markdown(self) -> Markdown:
+        return self.converter()
 
     def html(self, markdown: str, line: int) -> str:
         """Markdown as HTML, with all that a page may hold."""
@@ -81,15 +94,19 @@ class Page(Runner):
         expanded = self.expand(markdown, line)
         html = self._markdown.reset().convert(expanded)
         del self.fragments[count:]  # they are in the HTML now
+        if OWN_IDS.search(html):  # each conversion numbers its tabs and footnotes from 1
+            html = OWN_IDS.sub(rf"\1{self.unique_id('part')}-", html)
         return links.as_urls(html, self.path)
 
     def inline_html(self, markdown: str, line: int) -> str:
         """The same for a few words, without a paragraph round them."""
         return re.sub(r"\A<p>((?:(?!<p>).)*)</p>\Z", r"\1", self.html(markdown, line), flags=re.S)
 
-    def output_html(self, output: Output) -> str:
-        """Text, a table, a diagram or a chart as HTML."""
-        return output_html(output)
+    def figure(self, html: str, caption: Prose | None) -> str:
+        if not caption:
+            return html
+        words = self.inline_html(caption.text, caption.line)
+        return f'<figure class="figure">{html}<figcaption>{words}</figcaption></figure>'
 
     def url(self, site_path: str) -> str:
         """The way from this page to a file of the site, such as assets/labs/q.json."""
@@ -97,9 +114,9 @@ class Page(Runner):
 
     def publish(self, site_path: str, content: bytes) -> None:
         """Add a generated file to the site."""
-        self.made.files[site_path] = content
+        self.files[site_path] = content
 
     def unique_id(self, prefix: str) -> str:
         """exercise-1, then exercise-2, and so on."""
-        self.made.ids[prefix] += 1
-        return f"{prefix}-{self.made.ids[prefix]}"
+        self.ids[prefix] += 1
+        return f"{prefix}-{self.ids[prefix]}"

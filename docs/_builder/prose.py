@@ -2,6 +2,7 @@
 
 import re
 from html import escape
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from _builder import expressions, maths, terms
@@ -17,11 +18,13 @@ SYNTAX = re.compile(
     rf"""
       (?P<fence> ^\ *(?:(?:>|[-*+]\ |\d+\.\ )\ *)+ (?:```+|~~~+)[^`\n]*$ )
     | ^\ */{{3,}}\ *(?P<container>\w+)
+    | ^:::\ +(?P<api>[\w.]+)
     | (?P<literal> \\[\\`$\[{{] | <!--(?s:.*?)--> | (?P<ticks>`+){IN_PARAGRAPH}+?(?P=ticks) )
     | \$\$ (?P<display>(?s:.+?)) \$\$
     | \$ (?P<maths>(?!\s){IN_PARAGRAPH}+?(?<![\s\\])) \$(?!\d) [.,;:?]?
     | \{{\{{ (?P<expression>{IN_PARAGRAPH}+?) \}}\}}(?!\}})
     | \[\[ (?P<term>[^\[\]]+) \]\]
+    | (?P<footnote> \[\^[^\]\s]+\] )(?!:)
     | (?: \]\( | ^\ *\[[^\]^]+\]:\ + ) <? (?P<link>[^\s)>]+)
     | (?P<unclosed> \{{\{{ | \$\$ )
     """,
@@ -29,31 +32,46 @@ SYNTAX = re.compile(
 )
 
 
-def expand(prose: Prose, page: "Page") -> str:
+def expand(prose: Prose, page: "Page", whole: str) -> str:
+    """`whole` is the text that will be converted together with this piece."""
+
     def replace(match: re.Match[str]) -> str:
         line = prose.line + prose.text.count("\n", 0, match.start())
         kind = str(match.lastgroup)
         text = match[kind]
         match kind:
-            case "display" | "maths":
-                html = maths.mathml(text, line, page, display=kind == "display")
-                if stop := match[0].rpartition("$")[2]:  # it must not wrap onto a line of its own
-                    html = f'<span class="unbroken">{html}{stop}</span>'
             case "expression":
-                html = escape(expressions.text(text, line, page))
+                return page.fragments.keep(escape(expressions.text(text, line, page)))
             case "term":
-                html = terms.mention(text, line, page)
+                return page.fragments.keep(terms.mention(text, line, page))
+            case "api":  # so that a wrong name has its line, and the module is among the inputs
+                page.computed((kind, text), line, lambda: bool(resolve_name(text)))
             case "fence":
                 page.fail(line, "a fence goes at the start of a line, not after a > or a bullet")
             case "container" if text not in NAMES:
                 page.fail(line, f"unknown container {text}; use {', '.join(NAMES)}")
             case "unclosed":
                 page.fail(line, f"this {text} is never closed")
-            case "link" if is_local(text):
-                page.made.links.append(Link(text, line))
-                return match[0]
-            case _:
-                return "$" if text == r"\$" else match[0]
-        return page.fragments.keep(html)
+            case "footnote" if f"{text}:" not in whole:
+                page.fail(
+                    line, f"no line of this same text starts with `{text}:`, to give the note"
+                )
+        return maths_or_link(match, line, page)
 
     return SYNTAX.sub(replace, prose.text)
+
+
+def printed(text: str, line: int, page: "Page") -> str:
+    """In what code prints, double braces and brackets are data."""
+    return SYNTAX.sub(lambda match: maths_or_link(match, line, page), text)
+
+
+def maths_or_link(match: re.Match[str], line: int, page: "Page") -> str:
+    if latex := match["display"] or match["maths"]:
+        html = maths.mathml(latex, line, page, display=bool(match["display"]))
+        if stop := match[0].rpartition("$")[2]:  # it must not wrap onto a line of its own
+            html = f'<span class="unbroken">{html}{stop}</span>'
+        return page.fragments.keep(html)
+    if match["link"] and is_local(match["link"]):
+        page.links.append(Link(match["link"], line))
+    return "$" if match[0] == r"\$" else match[0]

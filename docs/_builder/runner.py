@@ -1,153 +1,137 @@
-"""Runs a page's code in order, in one namespace, and keeps its history."""
+"""Runs a page's code in order, in one namespace."""
 
-import ast
 import os
+import pickle
 import re
-import sys
 from base64 import b64encode
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar, cast
+from uuid import uuid4
 
-import markdown_exec
-import numpy as np
-from markdown import Markdown
-
-from _builder.errors import blamed_on, page_error
-from _builder.history import Block, History, new_block
-from _builder.memory import Made, Memory, StartAgain, Step, key
-from _builder.opened_files import opened_files
-from _runtime.blocks import Namespace, Output, run_block
-from _runtime.names import reads_and_sets
-from _runtime.replay import run_quietly
+from _builder import browser_blocks, executing, inputs, journal, processes
+from _builder.errors import PageError, blamed_on, page_error
+from _runtime.blocks import Namespace, Output
+from _runtime.replay import Block
 
 T = TypeVar("T")
+Results = list[tuple[object, bytes]]  # all that a page asked of its code, with the pickled answers
+
+PAGE_SESSION = "page"
+MAY_CHANGE = re.compile(r"[\w)\]]\s*\(|:=| in |\*")  # any other expression only looks things up
+
+
+class CodeChanged(PageError):
+    """The page asks for something that its last run did not, so all of it must run again."""
 
 
 class Runner:
-    """Wherever a method takes text and a `line`, that is the line on which the text starts."""
+    """Wherever a method takes text and a `line`, that is the line on which the text starts.
 
-    def __init__(self, file: Path, root: Path, memory: Memory | None) -> None:
+    Given the `earlier` results of the same page, it runs nothing and answers from those.
+    """
+
+    def __init__(self, file: Path, root: Path, earlier: Results | None = None) -> None:
         self.file, self.root = file, root
-        self.made = Made()
-        self.history = History(self.made.blocks)
-        self.memory: Memory = {}  # this build's steps, for the next
-        self._last_time = memory
-        self._in_step = False
-        self._markdown = Markdown()
+        self.blocks = browser_blocks.Blocks()
+        self.results: Results | None = []  # None if they cannot be used again
+        self._earlier = None if earlier is None else iter(earlier)
+        self._is_computing = False
+        self._mutable: set[str] = set()
+        self._id = uuid4().hex
 
-    @property
+    def session(self, name: str = PAGE_SESSION) -> str:
+        """markdown-exec's name for one of this page's sessions."""
+        return f"{name} of {self._id}"
+
+    @cached_property
     def namespace(self) -> Namespace:
-        return self.history.namespace
+        return executing.session_namespace(self.session())
 
     def fail(self, line: int, message: str) -> NoReturn:
         """Stop the build."""
         raise page_error(self.file, line, message)
 
     @contextmanager
-    def apart(self) -> Iterator[None]:
-        """No other page inherits the settings of numpy or matplotlib that this one changes."""
-        try:
-            with np.printoptions(), np.errstate():
-                yield
-        finally:
-            if matplotlib := sys.modules.get("matplotlib"):
-                matplotlib.rc_file_defaults()
-
-    @contextmanager
     def running(self, line: int) -> Iterator[None]:
-        """Run the page's code in its folder. An exception, a warning or an exit stops the build."""
-        with blamed_on(self.file, line), markdown_exec.working_directory(str(self.file.parent)):
+        """Run code in the page's folder. An exception, a warning or an exit stops the build."""
+
+        def listen(access: inputs.Access) -> None:
+            if access == ("file", self.file):  # then its prose is an input too
+                self.results = None
+
+        journal.note("line", line)
+        with blamed_on(self.file, line), chdir(self.file.parent), inputs.listening(listen):
             yield
 
-    def execute(self, work: Callable[[], T], code: str, line: int) -> T:
-        """Run code through markdown-exec, with `work` as its interpreter.
+    def computed(self, key: object, line: int, work: Callable[[], T]) -> T:
+        """The result of `work`, which `key` describes. All of a page's code runs through here."""
+        if self._earlier is not None:
+            asked, answer = next(self._earlier, (None, b""))
+            if asked != key:
+                raise CodeChanged
+            cast(Results, self.results).append((key, answer))
+            return cast(T, pickle.loads(answer))
+        was_computing, self._is_computing = self._is_computing, True
+        with self.running(line):
+            result = work()
+        self._is_computing = was_computing
+        if self.results is not None and not was_computing:
+            try:
+                self.results.append((key, pickle.dumps(result)))
+            except Exception:  # such as a generator that an exercise gives as its answer
+                self.results = None
+        return result
 
-        markdown-exec's own would publish a traceback, keep names between pages and lose
-        `sys.stdout`.
-        """
-        results = []
+    def aside(self, key: object, line: int, work: Callable[[], T]) -> T:
+        """The same, for work that must leave the page's values as they are."""
+        return self.computed(key, line, lambda: processes.in_copy(work, self.file, line))
 
-        def run(*_: object, **__: object) -> str:
-            with self.running(line):
-                results.append(work())
-            return ""
+    def block(self, block: Block, work: Callable[[], T], key: object = None) -> T:
+        """Do work that may change the page's values, and list it for the browser to replay."""
+        key = key, block | {"line": 0}
+        result, seen = self.computed(key, block["line"], lambda: self._watch(block["code"], work))
+        with blamed_on(self.file, block["line"], strict=False):
+            self.blocks.add(block | seen)
+        return result
 
-        markdown_exec.base_format(language="python", run=run, code=code, md=self._markdown)
-        return results[0]
+    def run(self, code: str, line: int, *, echo: bool = False) -> list[Output]:
+        """A block's outputs. It is the work for `block`."""
+        return executing.run_block(code, line, self.session(), echo=echo)
 
     def evaluate(self, expression: str, line: int) -> Any:
         """An expression's value at this point of the page."""
         code = f"({expression.strip()})"
 
         def value() -> Any:
-            tree = ast.parse("\n" * (line - 1) + code, self.file, "eval")
-            return eval(compile(tree, str(self.file), "eval"), self.namespace)
+            compiled = compile(executing.at_line(code, line), self.file, "eval", dont_inherit=True)
+            return eval(compiled, self.namespace)
 
-        return self.track(new_block(code, line), value, always=False)
+        if not MAY_CHANGE.search(code):
+            return self.computed(code, line, value)
+        return self.block({"code": code, "line": line, "hidden": True, "inline": True}, value)
 
-    def run(self, code: str, line: int, namespace: Namespace | None = None) -> list[Output]:
-        """Run code, in the page's namespace unless another is given, and return its outputs."""
-        if namespace is None:
-            return self.run_block(new_block(code, line))
-        return self.execute(lambda: run_block(code, namespace, str(self.file), line), code, line)
-
-    def run_block(self, block: Block) -> list[Output]:
-        code, line = block["code"], block["line"]
-        return self.track(block, lambda: run_block(code, self.namespace, str(self.file), line))
-
-    def track(self, block: Block, work: Callable[[], T], *, always: bool = True) -> T:
-        """Do a block's work and list it: `always`, or only if it changes something."""
-        with opened_files(self.root) as opened:
-            result = self.execute(work, block["code"], block["line"])
-        with blamed_on(self.file, block["line"]):
-            reads, sets = reads_and_sets(block["code"])
-        if not always and not re.search(r"[\w)\]]\s*\(|:=| in |\*", block["code"]):
-            return result  # it only looks things up
-        makes, in_place = self.history.changes(reads, sets)
-        if always or makes:
-            if len(self.history.ran) < len(self.history.blocks):
-                raise StartAgain
-            files = {
-                self._name(file): b64encode(file.read_bytes()).decode()
-                for file in sorted(opened)
-                if file.suffix != ".md"
-            }
-            needs = self.history.needs(reads | in_place)
-            self.history.add(block | {"needs": needs, "makes": makes, "files": files})
-        return result
-
-    def _name(self, file: Path) -> str:
-        return Path(os.path.relpath(file, self.file.parent)).as_posix()
-
-    def step(self, text: str, line: int, work: Callable[[], T], *, is_block: bool = False) -> T:
-        """The result of `work`, which may depend only on `text` and on the blocks so far."""
-        if self._last_time is None or self._in_step:
-            return work()
-        blocks = self.history.blocks
-        name = key(text, blocks)
-        if step := self._last_time.get(name):
-            step.repeat(line, self.made)
-        else:
-            before = self.made.copy()
-            needed = (
-                range(len(blocks)) if is_block else self.history.needs(re.findall(r"\w+", text))
-            )
-            self.history.catch_up(needed, self._replay)
-            self._in_step = True
+    def _watch(self, code: str, work: Callable[[], T]) -> tuple[T, Block]:
+        heard: set[inputs.Access] = set()
+        settings = browser_blocks.global_settings()
+        with inputs.listening(heard.add):
             result = work()
-            self._in_step = False
-            step = Step(result, line, self.made.since(before), is_block)
-        self.memory[name] = step
-        return cast(T, step.result)
-
-    def _replay(self, block: Block) -> None:
-        if block["echo"]:
-            self.execute(
-                lambda: run_quietly(block["code"], self.namespace, True),
-                block["code"],
-                block["line"],
-            )
-        else:
-            self.run(block["code"], block["line"], self.namespace)
+        mutable = browser_blocks.mutable_names(self.namespace, code) - self._mutable
+        self._mutable |= mutable
+        files = {
+            Path(os.path.relpath(path, self.file.parent)).as_posix(): b64encode(
+                path.read_bytes()
+            ).decode()
+            for kind, path in sorted(heard)
+            if kind == "file" and path.suffix not in (".py", ".md")
+            if inputs.is_own(path, self.root) and path.is_file()
+        }
+        always = (
+            settings != browser_blocks.global_settings()
+            or any(kind == "write" for kind, _ in heard)
+            or bool(browser_blocks.assigned_into(code) & self.namespace.keys() - self._mutable)
+        )
+        seen = {"mutable": sorted(mutable), "files": files, "always": always}
+        return result, {name: value for name, value in seen.items() if value}

@@ -27,7 +27,7 @@ def mention(text: str, line: int, page: "Page") -> str:
         close = get_close_matches(word, [each.plain for each in page.book.terms], n=1)
         hint = f"; did you mean [[{close[0]}]]?" if close else " in its front matter"
         page.fail(line, f"no lesson declares the term [[{word}]]{hint}")
-    if term.lesson == page.path and not page.made.ids[term.anchor]:
+    if term.lesson == page.path and not page.ids[term.anchor]:
         page.unique_id(term.anchor)
         return f'<dfn id="{term.anchor}">{shown}</dfn>'
     return link(term, shown, page)

@@ -3,25 +3,35 @@
 import logging
 import os
 import re
-from functools import partial
+from concurrent.futures import wait
+from html import escape
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Thread
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
+from mkdocs.livereload import LiveReloadServer
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
 from mkdocs.utils import CountHandler
 
-from _builder import docstrings, drawings, kept_work, links, serving
-from _builder.book import Book, nav_titles
+from _builder import docstrings, drawings, links
+from _builder.book import Book
 from _builder.building import Built
 from _builder.errors import PageError, page_error
-from _builder.extension import EXTENSIONS, BookExtension, Fragments
+from _builder.extension import BookExtension, Fragments
+from _builder.inputs import Access
 from _builder.publication import Publication
-from _builder.sources import signature
+from _builder.rendered import RenderedPages
 from _builder.workshop import Workshop
 
 log = logging.getLogger("mkdocs.rlbook")
+
+
+class Notebook(File):
+    def is_documentation_page(self) -> bool:
+        return True
 
 
 class Site:
@@ -31,75 +41,85 @@ class Site:
         self.docs, self.is_served = docs, is_served
         self.only = [path for path in os.environ.get("RLBOOK_ONLY", "").split(",") if path]
         self.remember = is_served and not os.environ.get("RLBOOK_NO_CACHE")
-        self.workshop = Workshop(docs, remember=self.remember)
-        self.rendered = kept_work.RenderedPages()
-        self.search_entries = kept_work.SearchEntries()
-        self.templates = kept_work.CompiledTemplates() if self.remember else None
+        self.workshop = Workshop(is_served=is_served, remember=self.remember)
+        self.rendered = RenderedPages()
+        self.scratch = TemporaryDirectory(prefix="rlbook-")
 
     def configure(self, config: MkDocsConfig) -> None:
         self.built: dict[str, Built] = {}
         self.drawings: dict[str, list[str]] = {}
         self.current: Fragments | None = None
-        self.book_error: PageError | None = None
-        config.markdown_extensions += [*EXTENSIONS, BookExtension(self.expand)]  # type: ignore[list-item]
+        config.markdown_extensions.append(BookExtension(self.expand))  # type: ignore[arg-type]
         if self.is_served or self.only:  # a warning does not stop these builds
             mkdocs = logging.getLogger("mkdocs")
-            mkdocs.handlers = [h for h in mkdocs.handlers if not isinstance(h, CountHandler)]
+            for handler in [each for each in mkdocs.handlers if isinstance(each, CountHandler)]:
+                mkdocs.removeHandler(handler)
         if self.only:
             config.validation.nav.not_found = config.validation.links.not_found = logging.DEBUG
-        try:
-            self.book = Book(self.docs, dict(nav_titles(config.nav)), partial=bool(self.only))
-        except PageError as error:
-            self.book, self.book_error = Book(self.docs, {}), error
 
     def start(self, files: Files, config: MkDocsConfig) -> None:
-        pages = {file.src_uri: file for file in files.documentation_pages()}
-        if unknown := set(self.only) - pages.keys():
+        for file in [each for each in files if each.src_uri.endswith(".ipynb")]:
+            places = file.src_dir, file.dest_dir, file.use_directory_urls
+            files.remove(file)
+            files.append(Notebook(file.src_uri, *places, inclusion=file.inclusion))
+        pages = [file.src_uri for file in files.documentation_pages()]
+        if unknown := set(self.only) - set(pages):
             raise PluginError(f"RLBOOK_ONLY names {', '.join(sorted(unknown))}: no such page")
         self.paths = [path for path in pages if path in (self.only or pages)]
-        self.workshop.start(self.book, self.paths)
+        # Besides its own text, a page's HTML depends on the settings and on what a link may reach.
+        targets = [file.src_uri for file in files if file.inclusion != InclusionLevel.EXCLUDED]
+        self.surroundings = Access("file", Path(config.config_file_path)).state(), targets
+        try:
+            self.book_error = None
+            self.workshop.start(Book.read(self.docs.parent, partial=bool(self.only)), self.paths)
+        except PageError as error:
+            self.book_error = error
         self.publication = Publication(self.docs)
-        if self.remember:
-            self.search_entries.lend_to(config)
+
+    def watch(self, server: LiveReloadServer, config: MkDocsConfig) -> None:
+        """MkDocs watches some folders. For an input elsewhere, we touch a file that it watches."""
+        (signal := Path(self.scratch.name, "inputs")).touch()
+        server.watch(str(signal))
+        watched = [config.docs_dir, *config.watch]
+        Thread(target=self.workshop.signal_changes, args=(signal, watched), daemon=True).start()
 
     def markdown(self, page: Page, config: MkDocsConfig, files: Files) -> str:
         """Plain Markdown for a page whose code has run."""
         path = page.file.src_uri
-        vars(page).pop("render", None)  # mkdocs-jupyter's own would run the notebook again
         built = self.built[path] = self.wait_for(path)
         drawn = self.drawings[path] = []
         self.current = Fragments(drawings.take_out(each, drawn) for each in built.fragments)
         page.meta = {**page.meta, **built.meta}
-        for name, content in built.made.files.items():
+        for name, content in built.files.items():
             if name not in files.src_uris:
-                files.append(generated(config, name, content=content))
-        if self.remember:
-            # What a link may lead to. Recordings are left out: each edit may rename one.
-            published = (f.src_uri for f in files if f.inclusion != InclusionLevel.EXCLUDED)
-            targets = {name for name in published if not name.startswith("assets/labs/")}
-            settings = signature(Path(config.config_file_path))
-            version = settings, targets, built.markdown, self.current
-            library = self.workshop.generation
-            vars(page)["render"] = partial(self.rendered.render, page, version, library)
-        return built.markdown
+                kind = InclusionLevel.NOT_IN_NAV
+                files.append(File.generated(config, name, content=content, inclusion=kind))
+        is_kept = self.remember and self.rendered.is_kept(page, (built, self.surroundings))
+        self.current = None if is_kept else self.current
+        return "" if is_kept else built.markdown
 
     def wait_for(self, path: str) -> Built:
         if path not in self.paths:
-            return Built(f"# {self.book.titles.get(path, path)}\n\nRLBOOK_ONLY left this page out.")
-        if not self.is_served or not self.workshop.is_ready(path):
-            log.info(f"Page {self.paths.index(path) + 1} of {len(self.paths)}: {path}")
-        try:
-            if self.book_error:
-                raise self.book_error
-            return self.workshop.result(path)
-        except PageError as error:
-            fragments = Fragments()
-            return Built(fragments.keep(self.report(error)), fragments)
+            return Built("RLBOOK_ONLY left this page out.")
+        if not (answer := self.book_error):
+            job = self.workshop.pages[path]
+            if not self.is_served or wait([job], timeout=0.1).not_done:
+                log.info(f"Page {self.paths.index(path) + 1} of {len(self.paths)}: {path}")
+            answer = job.result().answer
+        if isinstance(answer, Built):
+            return answer
+        fragments = Fragments()
+        return Built(fragments.keep(self.report(answer)), fragments)
 
     def report(self, error: PageError) -> str:
+        """A failed rebuild would leave every request waiting, so there the error is the page."""
         if not self.is_served:
             raise PluginError(str(error)) from error
-        return serving.report(error)
+        log.error(error)
+        return (
+            '<div class="build-error" role="alert"><p>This page does not build. Mend it and save.'
+            f'</p><pre class="output-text">{escape(str(error))}</pre></div>'
+        )
 
     def expand(self, text: str) -> tuple[str, Fragments]:
         """Markdown sees the page first. Anything after that is a docstring from mkdocstrings."""
@@ -118,7 +138,7 @@ class Site:
             if file.inclusion != InclusionLevel.EXCLUDED
         }
         for path, built in self.built.items():
-            for link in built.made.links:
+            for link in built.links:
                 if self.only and link.destination(path)[0] != path:
                     continue
                 if problem := links.problem(link, path, anchors):
@@ -126,8 +146,6 @@ class Site:
                     if page := files.src_uris[path].page:
                         page.content = f"{shown}{page.content}"
 
-
-def generated(config: MkDocsConfig, path: str, **source: str | bytes) -> File:
-    file: File = File.generated(config, path, **source)  # type: ignore[call-overload]
-    file.inclusion = InclusionLevel.NOT_IN_NAV
-    return file
+    def close(self) -> None:
+        self.workshop.close()
+        self.scratch.cleanup()

@@ -1,145 +1,72 @@
-"""Builds pages side by side in worker processes.
+"""Builds pages side by side and, under `mkdocs serve`, keeps each until what it read changes."""
 
-Only the workers import rlbook to run it, so new workers are all it takes to see an edit to it.
-"""
-
-import multiprocessing
 import os
 import threading
-from _thread import interrupt_main
-from concurrent.futures import Future, ProcessPoolExecutor, wait
-from concurrent.futures.process import BrokenProcessPool
+from collections.abc import Iterable
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from pathlib import Path
 
+from _builder import processes
 from _builder.book import Book
-from _builder.building import Built, build_page
-from _builder.errors import PageError, explain, page_error
-from _builder.memory import Memory
-from _builder.sources import Sources, signature
+from _builder.inputs import COMMAND, Access, Inputs, changed
+from _builder.processes import Job, Outcome
 
-MOST_WORKERS = 4
-SECONDS_A_PAGE = 300
-# The same order of sets in every build, one thread for each worker, and no windows.
-WORKER_SETTINGS = {
-    "PYTHONHASHSEED": "0",
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-    "MPLBACKEND": "agg",
-}
-
-
-def work(book: Book, path: str, memory: Memory | None) -> Built:
-    """In a worker: build a page, or say where it had got to when its time ran out."""
-    seconds = float(os.environ.get("RLBOOK_SECONDS_A_PAGE", SECONDS_A_PAGE))
-    alarm = threading.Timer(seconds, interrupt_main)
-    alarm.start()
-    try:
-        return build_page(book, path, memory)
-    except KeyboardInterrupt as error:
-        line, _ = explain(error, book.docs / path, 1)
-        raise page_error(book.docs / path, line, f"still running after {seconds:g} s") from None
-    except PageError:
-        raise
-    except Exception as error:
-        raise page_error(book.docs / path, *explain(error, book.docs / path, 1)) from error
-    finally:
-        alarm.cancel()
+MOST_AT_ONCE = 4
+MOST_RESTARTS = 5  # of a page whose inputs change while it runs
 
 
 class Workshop:
-    """With `remember`, which is for `mkdocs serve`, unchanged work is not done again."""
-
-    def __init__(self, docs: Path, *, remember: bool) -> None:
-        self.remember = remember
-        self.sources = Sources(docs)
-        self.generation = 0  # goes up whenever all that was remembered is thrown away
-        self._book: Book | None = None
-        self._pool: ProcessPoolExecutor | None = None
-        self._jobs: dict[str, tuple[object, Future[Built]]] = {}  # with the page's signature
-        self._memories: dict[str, Memory] = {}
-        self._pages_read: dict[str, dict[Path, object]] = {}  # other pages that each has opened
-        self._overtaken = False  # an edit has come in the middle of this build
+    def __init__(self, *, is_served: bool, remember: bool) -> None:
+        self.is_served, self.remember = is_served, remember
+        self.pages: dict[str, Future[Outcome]] = {}
+        self._kept: dict[str, tuple[Book, Outcome]] = {}
+        self._threads = ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_AT_ONCE))
+        self._closed = threading.Event()
 
     def start(self, book: Book, paths: list[str]) -> None:
-        """Set the workers going on those of these pages that need it."""
-        if self.sources.changed() or not self.remember:
-            self.close()
-            self._jobs, self._memories = {}, {}
-            self.generation += 1
-        if book != self._book:
-            self._book, self._jobs = book, {}
-            self._memories = {path: without_terms(steps) for path, steps in self._memories.items()}
-        self._overtaken = False
-        for path in paths:
-            if any(signature(f) != seen for f, seen in self._pages_read.get(path, {}).items()):
-                for kept in (self._jobs, self._memories, self._pages_read):
-                    kept.pop(path, None)
-            version = signature(book.docs / path)
-            seen, job = self._jobs.get(path, (None, None))
-            if job is None or seen != version or was_cut_short(job):
-                memory = self._memories.get(path, {}) if self.remember else None
-                self._jobs[path] = version, self._workers().submit(work, book, path, memory)
+        self._kept = {path: kept for path, kept in self._kept.items() if path in paths}
+        self.pages = {path: self._threads.submit(self._build, book, path) for path in paths}
 
-    def is_ready(self, path: str) -> bool:
-        return self._jobs[path][1].done()
+    def _build(self, book: Book, path: str) -> Outcome:
+        file = book.docs / path
+        for restarts in range(MOST_RESTARTS + 1):
+            results, inputs = None, Inputs()
+            last_book, last = self._kept.get(path, (None, None))
+            if self.remember and last and COMMAND not in last.inputs:
+                stale = changed(last.inputs).keys()
+                if not stale and book == last_book:
+                    return last
+                if stale <= {Access("file", file)}:  # perhaps only its prose has changed
+                    results, inputs = getattr(last.answer, "results", None), last.inputs
 
-    def result(self, path: str) -> Built:
-        """Wait for a page. Raises its PageError."""
-        version, job = self._jobs[path]
-        file = self.sources.docs / path
-        while not wait([job], timeout=0.5).done and not job.cancelled():
-            # The author may have mended an endless loop, and the next build waits for this one.
-            if self.remember and (
-                signature(file) != version or self.sources.look() != self.sources.seen
-            ):
-                self._overtaken = True
-                self.close()
-        if was_cut_short(job):
-            if self._overtaken:
-                return Built("This page is being built again, after an edit.")
-            self.close()
-            raise page_error(file, 1, "Python stopped while running this page or one beside it")
-        built = job.result()
-        self._memories[path] = built.memory
-        pages = {each for each in built.opened if each.suffix == ".md"}
-        self._pages_read[path] = {each: signature(each) for each in pages} | self._pages_read.get(
-            path, {}
-        )
-        self.sources.watch(built.opened - pages)
-        return built
+            def give_up(so_far: Inputs, may: bool = restarts < MOST_RESTARTS) -> bool:
+                # The author may have mended an endless loop, and the next build waits for this one.
+                return self._closed.is_set() or (self.is_served and may and bool(changed(so_far)))
+
+            job = Job("_builder.building:build_page", (book, path, results), file, book.root)
+            if outcome := processes.run(job, give_up):
+                outcome.inputs = (inputs if results is not None else {}) | outcome.inputs
+                self._kept[path] = book, outcome
+                return outcome
+            if self._closed.is_set():
+                break
+        raise CancelledError
+
+    def signal_changes(self, signal: Path, watched: Iterable[str]) -> None:
+        """Until closed, touch `signal` whenever an input changes outside the `watched` folders."""
+        folders, last = tuple(os.path.join(each, "") for each in watched), Inputs()
+        while not self._closed.wait(processes.TICK):
+            outside = {
+                (access, state)
+                for _, outcome in [*self._kept.values()]
+                for access, state in outcome.inputs.items()
+                if not os.path.join(access.path, "").startswith(folders)
+            }
+            now: Inputs = {each: new for each, old in outside if (new := each.state()) != old}
+            if now.items() - last.items():
+                signal.touch()
+            last = now
 
     def close(self) -> None:
-        if self._pool:
-            for worker in multiprocessing.active_children():
-                worker.terminate()
-            self._pool.shutdown(cancel_futures=True)
-        self._pool = None
-
-    def _workers(self) -> ProcessPoolExecutor:
-        if self._pool is None:
-            self.sources.drop_stale_bytecode()
-            os.environ.update(WORKER_SETTINGS)
-            count = min(os.cpu_count() or 1, MOST_WORKERS)
-            context = multiprocessing.get_context("spawn")
-            self._pool = ProcessPoolExecutor(count, context, initializer=end_with_parent)
-        return self._pool
-
-
-def was_cut_short(job: Future[Built]) -> bool:
-    return job.cancelled() or (job.done() and isinstance(job.exception(), BrokenProcessPool))
-
-
-def without_terms(memory: Memory) -> Memory:
-    """Blocks do not depend on the book's terms or on its order. Other steps may."""
-    return {key: step for key, step in memory.items() if step.is_block}
-
-
-def end_with_parent() -> None:
-    """A worker must not outlive MkDocs, however MkDocs is stopped."""
-
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
+        self._closed.set()
+        self._threads.shutdown(cancel_futures=True)

@@ -37,12 +37,18 @@ def run_block(
         for statement in statements:
             if isinstance(statement, ast.Expr) and (echo or statement is statements[-1]):
                 value = eval(compile(ast.Expression(statement.value), filename, "eval"), namespace)
-                drawn = [] if echo else drawings(value)
-                if value is not None and not drawn:
-                    print(repr(value))
+                drawn = display(value, draw=not echo)
             else:
                 exec(compile(ast.Module([statement], []), filename, "exec"), namespace)
     return [printed.getvalue(), *drawn] if printed.getvalue() else drawn
+
+
+def display(value: object, *, draw: bool = True) -> list[Output]:
+    """What a value draws. Any other is printed."""
+    drawn = drawings(value) if draw else []
+    if value is not None and not drawn:
+        print(repr(value))
+    return drawn
 
 
 def drawings(value: object) -> list[Output]:

@@ -25,6 +25,12 @@ class Fence:
     indent: str = ""
     caption: Prose | None = None  # the "Figure:" paragraph that follows it
 
+    @property
+    def is_exec(self) -> bool:
+        """Whether it is written in markdown-exec's syntax, and not in the book's."""
+        is_asked = any(option.startswith("exec=") for option in self.options)
+        return is_asked or self.language in ("tree", "pyodide")
+
 
 class UnclosedFenceError(ValueError):
     def __init__(self, line: int) -> None:

@@ -13,7 +13,7 @@ import numpy as np
 
 from _runtime import reader
 from _runtime.blocks import Namespace, run_block
-from _runtime.replay import Block, needed, replay, write_files
+from _runtime.replay import Block, needed, replay
 
 Exercise = dict[str, Any]  # name, checks [{call, expected, shown}], mistakes [{results, feedback}]
 CHANGEABLE = (list, dict, set, tuple, np.ndarray, np.random.Generator)
@@ -105,7 +105,5 @@ def grade(exercise: Exercise, code: str, page: Namespace) -> dict[str, Any]:
 
 def check(exercise: Exercise, code: str, earlier: list[Block]) -> dict[str, Any]:
     """The browser's way in. `earlier` are the page's blocks above the exercise."""
-    block = exercise["block"]
-    namespace = replay(needed([*earlier, block], f"{code}\n{block['code']}"))
-    write_files(block)
-    return grade(exercise, code, namespace)
+    calls = [each["call"] for each in exercise["checks"]]
+    return grade(exercise, code, replay(needed(earlier, "\n".join([code, *calls]))))

@@ -9,15 +9,16 @@ from _runtime.fences import Fence, fences
 DOCS = Path(__file__).parent.parent
 
 
-def exported(text: str) -> list[Fence]:
+def read_exported(page: Path) -> list[Fence]:
     """A page's blocks that are marked `export`."""
-    return [each for each in fences(text) if each.language == "python" and "export" in each.options]
+    found = fences(page.read_text(encoding="utf-8"))
+    return [each for each in found if each.language == "python" and "export" in each.options]
 
 
 @cache
 def page_code(path: str) -> Namespace:
     """The names made by the `export` blocks of a page, such as "lessons/networks.md"."""
-    blocks = exported((DOCS / path).read_text(encoding="utf-8"))
+    blocks = read_exported(DOCS / path)
     if not blocks:
         raise ValueError(f"{path} has no block marked export")
     namespace = new_namespace()

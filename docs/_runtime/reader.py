@@ -54,7 +54,7 @@ class Printed(io.StringIO):
 def prepare(blocks: list[Block], code: str | None = None) -> None:
     """Replay what the last of these blocks needs, or what `code` would need in its place."""
     global prepared
-    earlier = needed(blocks, code)
+    earlier = needed(blocks[:-1], blocks[-1]["code"] if code is None else code)
     if earlier != prepared[0]:
         prepared = (earlier, replay(earlier))
 
@@ -62,7 +62,7 @@ def prepare(blocks: list[Block], code: str | None = None) -> None:
 def run(blocks: list[Block], code: str) -> dict[str, Any]:
     r"""Run `code` in place of the last of these blocks.
 
-    >>> page = [{"code": "x = 6", "needs": []}, {"code": "x", "needs": [0]}]
+    >>> page = [{"code": "x = 6"}, {"code": "x"}]
     >>> run(page, "x * 7")
     {'outputs': [{'text': '42\n'}], 'error': None}
     >>> run(page, "x\nx / 0")["error"]

@@ -11,16 +11,25 @@ from _runtime import worker
 from _runtime.blocks import Namespace, new_namespace, run_block
 from _runtime.names import reads_and_sets
 
-Block = dict[str, Any]  # an entry of a page's page-blocks; `edit` is the reader's version of it
+# An entry of a page's page-blocks. It has `code` and `line`, and may have:
+#   echo     it was written at the >>> prompt
+#   hidden   it is not shown; `inline` if it is an expression in a sentence
+#   files    the data files that it reads, in base64
+#   mutable  the names that, from this block on, lead to something that code could change
+#   always   it changes something that has no name on the page, such as numpy's settings
+#   lacks    why the browser cannot run it
+#   edit     the reader's version of it
+Block = dict[str, Any]
 EARLIER = "<an earlier block>"
+HIDES_NAMES = re.compile(r"\b(eval|exec|globals|locals|vars|setattr)\(|import \*|__main__")
 
 
-def replay(blocks: list[Block], namespace: Namespace | None = None) -> Namespace:
+def replay(blocks: list[Block]) -> Namespace:
     """Run these blocks in silence, outside the time limit, and return the names that they make.
 
     A reader's edit may never end, so from the first of those on each block has the limit.
     """
-    namespace = new_namespace() if namespace is None else namespace
+    namespace = new_namespace()
     worker.clock(False)
     timed = False
     for block in blocks:
@@ -28,24 +37,22 @@ def replay(blocks: list[Block], namespace: Namespace | None = None) -> Namespace
             worker.clock(True)
         write_files(block)
         try:
-            run_quietly(code_of(block), namespace, block.get("echo", False))
+            run_quietly(block, namespace)
         except Exception as error:
-            error.add_note("(That was in an earlier block, which this one needs.)")
+            error.add_note("(That was in an earlier block, which runs before this one.)")
             raise
     worker.clock(True)
     return namespace
 
 
-def code_of(block: Block) -> str:
-    return str(block.get("edit", block["code"]))
-
-
-def run_quietly(code: str, namespace: Namespace, at_prompt: bool) -> None:
-    if not at_prompt:
+def run_quietly(block: Block, namespace: Namespace) -> None:
+    """A doctest may show an error on purpose, and a claim need not hold for a reader's edit."""
+    code = str(block.get("edit", block["code"]))
+    if not (block.get("echo") or block.get("hidden")):
         run_block(code, namespace, EARLIER)
         return
     for _, statement in statements(code, EARLIER):
-        with suppress(Exception):  # a doctest may show an error on purpose
+        with suppress(Exception):
             run_block(statement, namespace, EARLIER)
 
 
@@ -67,51 +74,32 @@ def write_files(block: Block) -> None:
         Path(name).write_bytes(b64decode(content))
 
 
-def needed(blocks: list[Block], code: str | None = None) -> list[Block]:
-    """The earlier blocks that the last one needs, or that `code` would need in its place.
+def needed(earlier: list[Block], code: str) -> list[Block]:
+    """Every earlier block, except those that cannot affect `code`: some take many seconds.
 
-    The build worked that out for the book's own code. A reader's may use other names too.
+    A block counts if it sets a name that is wanted, or so much as mentions a mutable one. Then
+    it may have changed that value, or given it another name, so its own names are wanted too.
 
-    >>> page = [
-    ...     {"code": "a = 1", "needs": [], "makes": {"a": []}},
-    ...     {"code": "b = 2", "needs": [], "makes": {"b": []}},
-    ...     {"code": "def f(): return b", "needs": [], "makes": {"f": ["b"]}},
-    ...     {"code": "3", "needs": []},
-    ... ]
-    >>> [block["code"] for block in needed(page, "f()")]
-    ['b = 2', 'def f(): return b']
+    >>> page = [{"code": "a = []", "mutable": ["a"]}, {"code": "b = 2"}, {"code": "f(a)"}]
+    >>> [block["code"] for block in needed(page, "a")]
+    ['a = []', 'f(a)']
     """
-    *earlier, last = blocks
-    wanted: set[int] = set()
-
-    def want(index: int, version: str | None) -> None:
-        original = blocks[index]["code"]
-        extra = names_read(version) - names_read(original) if version else set()
-        for i in [*blocks[index]["needs"], *makers(extra, earlier[:index])]:
-            if i not in wanted:
-                wanted.add(i)
-                want(i, earlier[i].get("edit"))
-
-    want(len(earlier), code or last.get("edit"))
-    return [earlier[i] for i in sorted(wanted)]
-
-
-def makers(names: set[str], blocks: list[Block]) -> set[int]:
-    """The last blocks to set or change these names, or those that their functions use."""
-    last = {name: index for index, block in enumerate(blocks) for name in block.get("makes", {})}
-    found: set[int] = set()
-    waiting, reached = set(names), set()
-    while waiting:
-        reached.add(name := waiting.pop())
-        if name in last:
-            found.add(last[name])
-            waiting |= set(blocks[last[name]]["makes"][name]) - reached
-    edits = ((index, block["edit"]) for index, block in enumerate(blocks) if "edit" in block)
-    return found | {index for index, edit in edits if reached & {*re.findall(r"\w+", edit)}}
-
-
-def names_read(code: str) -> set[str]:
+    mutable = {name for block in earlier for name in block.get("mutable", [])}
+    blocks = [block for block in earlier if "lacks" not in block]
+    texts = [code, *(block["code"] for block in blocks)]
+    if any("edit" in block for block in blocks) or any(map(HIDES_NAMES.search, texts)):
+        return blocks
     try:
-        return reads_and_sets(code)[0]
+        wanted = set(reads_and_sets(code)[0])
     except SyntaxError:
-        return set()  # running it will say so
+        return []  # running it will say so
+    names = [reads_and_sets(block["code"]) for block in blocks]
+    while True:
+        chosen, count = [], len(wanted)
+        for block, (reads, sets) in zip(blocks, names, strict=True):
+            shared = (reads | sets) & mutable
+            if block.get("always") or wanted & (sets | shared):
+                chosen.append(block)
+                wanted |= reads | (shared if wanted & shared else set())
+        if len(wanted) == count:
+            return chosen

@@ -1,5 +1,7 @@
 import pytest
 
+from tests.books import page_blocks
+
 
 @pytest.fixture(scope="module")
 def build_text(tiny_book):
@@ -10,6 +12,7 @@ def build_text(tiny_book):
         book.write("index.md", text)
         built = book.page(**options)
         built.html = "".join(built.fragments[:-1])  # the last is the page-blocks data
+        built.blocks = page_blocks(built)
         return built
 
     build.book = book

@@ -8,6 +8,7 @@ import pytest
 from _builder.errors import PageError
 from _builder.exercises.picking import shuffled
 from _runtime import grading
+from tests.books import page_blocks
 
 SETUP = "# Page\n\n```python\nimport numpy as np\nrate = 0.5\nrewards = [1, 2]\n```\n\n"
 HELP = "hint: Look.\nsolution: It is 3.5."
@@ -171,7 +172,16 @@ def test_a_function_exercise_leaves_the_page_as_it_was(build):
     after = "```python hidden\nassert rewards == [1, 2] and 'double' not in globals()\n```"
     _, data, built = build("function", fields.replace("check: double(3)", ""), after=after)
     assert data["checks"][0]["expected"] == [1, 2, 0]
-    assert len(built.made.blocks) == 2
+    assert len(page_blocks(built)) == 2
+
+
+def test_nor_can_it_change_the_page_through_one_of_its_functions(build_text):
+    exercise = (
+        "````exercise function\nWrite it.\nstarter:\n    def f(x): ...\nanswer:\n"
+        "    def f(x): return note(x)\ncheck: f(1)\nhint: No.\nsolution: So.\n````\n"
+    )
+    setup = "```python\nseen = []; note = lambda x: seen.append(x) or 1\n```\n"
+    assert build_text(setup + exercise + "{{ len(seen) }}").fragments[-2] == "0"
 
 
 @pytest.fixture(scope="module")
@@ -231,6 +241,6 @@ def test_answers_stay_out_of_the_search_index(tiny_book):
 
 def test_the_browsers_check_replays_the_names_that_the_reader_uses(build):
     _, exercise, built = build("function", DOUBLE)
-    earlier = built.made.blocks[: exercise["earlier"]]
+    earlier = page_blocks(built)[: exercise["earlier"]]
     assert not grading.check(exercise, "def double(x): return x / rate", earlier)["failure"]
     assert grading.check(exercise, "def double(x", earlier)["failure"]["error"]["line"] == 1

@@ -1,4 +1,4 @@
-"""What `mkdocs serve` remembers of a page never differs from a fresh build, and saves the work."""
+"""After a prose edit no code runs, and after any other all does. Both match a fresh build."""
 
 import sys
 from types import ModuleType
@@ -41,15 +41,33 @@ print(rate, round(rng.random(), 2))
 ```
 
 At the end it is {{ rate }}.
+
+```python exec="on" idprefix=""
+print("[Top](#title)")
+```
+
+````exercise function
+Write it.
+starter:
+    def f(): ...
+answer:
+    def f(): return rate
+check: f()
+hint: Look up.
+solution: So.
+````
 """
 
 # An edit, and the counted blocks that must run again after it.
 EDITS = {
     "prose": ("The rate is", "New\n\nlines. The rate is", []),
     "a caption": ("The first is", "It starts with", []),
-    "an exercise's words": ("Double it.", "Add {{ rate }} to itself.", []),
-    "a cheap expression": ("At the end it is {{ rate }}", "At the end it is {{ rate + 1 }}", []),
-    "an expression on a slow result": ("slow[0]", "slow[1]", ["slow"]),
+    "an exercise's words": ("Double it.", "Add $x$ to itself.", []),
+    "a format": ("slow[0]:.2f", "slow[0]:.3f", []),
+    "a block folded": ("```python\nimport", "```python folded\nimport", []),
+    "an expression": ("slow[0]", "slow[1]", ["slow", "last"]),
+    "an exercise's answer": ("return rate", "return -rate", ["slow", "last"]),
+    "an option of markdown-exec": ('exec="on"', 'exec="on" result="text"', ["slow", "last"]),
     "the last block": ("print(rate, ", "print(-rate, ", ["slow", "last"]),
     "the first block": ("default_rng(0)", "default_rng(1)", ["slow", "last"]),
     "a new draw in a sentence": ("The rate is", "{{ rng.random():.2f }}", ["slow", "last"]),
@@ -60,7 +78,6 @@ EDITS = {
 
 @pytest.fixture
 def runs(monkeypatch):
-    """The page counts through a module, whose insides the builder does not watch."""
     counter, runs = ModuleType("counter"), []
     counter.ran = runs.append
     monkeypatch.setitem(sys.modules, "counter", counter)
@@ -72,15 +89,15 @@ def test_after_an_edit(build_text, runs, edit):
     old, new, expected = EDITS[edit]
     edited = PAGE.replace(old, new)
     assert edited != PAGE
-    memory = build_text(PAGE, memory={}).memory
+    earlier = build_text(PAGE).results
     runs.clear()
-    remembered = build_text(edited, memory=memory)
+    remembered = build_text(edited, earlier=earlier)
     assert runs == expected
     fresh = build_text(edited)
-    assert remembered.markdown == fresh.markdown
-    assert remembered.fragments == fresh.fragments
-    assert remembered.made == fresh.made
+    for part in ("markdown", "fragments", "links", "files"):
+        assert getattr(remembered, part) == getattr(fresh, part)
 
 
-def test_a_plain_build_remembers_nothing(build_text, runs):
-    assert build_text(PAGE).memory == {}
+def test_a_page_that_reads_its_own_prose_always_runs(build_text):
+    page = "Words: {{ len(__import__('pathlib').Path('index.md').read_text()) }}"
+    assert build_text(page).results is None

@@ -1,5 +1,6 @@
-"""What a block needs of earlier ones: enough to give the same output, and no more."""
+"""What the browser replays before a block: all that could matter to it."""
 
+import random
 from base64 import b64decode
 
 import numpy as np
@@ -7,80 +8,79 @@ import pytest
 
 from _builder.errors import PageError
 from _runtime.blocks import new_namespace, run_block
+from _runtime.replay import needed, replay
+from tests.books import page_blocks
 
 NUMPY = "import numpy as np"
 RNG = f"{NUMPY}\nrng = np.random.default_rng(0)"
 RL = "import rlbook as rl\nexam = rl.worlds.exam()"
 LEARN = "learned = rl.q_learning(exam, steps=50, discount=0.9, seed=0)"
+SOLVE = "best = rl.solve(exam, discount=0.9)"
+CHANGE = "best.policy['tired'] = 'study'"
 
-# The blocks of a page, and those that the last one needs.
+# The blocks of a page, and earlier ones that the last has no need of.
 PAGES = {
-    "unused": (["a = 1", "slow = 2", "a"], [0]),
-    "through another": (["a = 1", "b = a + 1", "c = 0", "b"], [0, 1]),
-    "set again": (["a = 1", "a = 2", "a"], [1]),
-    "set before it is read": (["a = 1", "a = 2\na"], []),
-    "added to": (["a = 1", "a += 1", "a"], [0, 1]),
-    "set only sometimes": (["a = 1", "if a > 5:\n    a = 2", "a"], [0]),
-    "a loop's own names": (["i = x = 9", "for i in range(2):\n    x = i\n    print(x)"], []),
-    "a function's own names": (["x = 9", "def f(x):\n    return [x for x in x]\nf([1])"], []),
-    "a shared generator": ([RNG, "rng.random()", "other = 1", "rng.random()"], [0, 1]),
-    "a generator in a function": (
-        [RNG, "def f():\n    return rng.random()", "f()", "f()"],
-        [0, 1, 2],
-    ),
-    "a bound method": ([RNG, "draw = rng.random", "draw()", "rng.random()"], [0, 1, 2]),
-    "in place": ([NUMPY, "q = np.zeros(2)", "q[0] = 1", "print(q)", "q"], [0, 1, 2]),
-    "through a view": (
-        [NUMPY, "q = np.zeros((2, 2))", "row = q[:, 0]", "row += 1", "q"],
-        [0, 1, 2, 3],
-    ),
-    "as an argument": (["def f(x):\n    x.append(1)", "a = []", "f(a)", "a"], [0, 1, 2]),
-    "through a name then dropped": (["a = []", "b = a", "b.append(1)\nb = None", "a"], [0, 1, 2]),
-    "inside a container": (["a = []", "box = {'a': a}", "a.append(1)", "box"], [0, 1, 2]),
-    "a later global": (["def f():\n    return rate", "rate = 1", "rate = 2", "f()"], [0, 2]),
-    "a global statement": (["def f():\n    global a\n    a = 5", "a = 1", "f()", "a"], [0, 2]),
+    "unused": (["a = 1", "slow = 2", "a"], [1]),
+    "through another": (["a = 1", "b = a + 1", "c = a", "b"], [2]),
+    "set before it is read": (["a = 1", "a = 2\na"], [0]),
+    "added to": (["a = 1", "a += 1", "a"], []),
+    "set only sometimes": (["a = 1", "if a < 5:\n    a = 2", "a"], []),
+    "a loop's own names": (["i = x = 9", "for i in range(2):\n    x = i\n    print(x)"], [0]),
+    "a shared generator": ([RNG, "rng.random()", "other = 1", "rng.random()"], [2]),
+    "a generator in a function": ([RNG, "def f():\n    return rng.random()", "f()", "f()"], []),
+    "a bound method": ([RNG, "draw = rng.random", "draw()", "rng.random()"], []),
+    "in place": ([NUMPY, "q = np.zeros(2)", "q[0] = 1", "print(q)", "q"], []),
+    "a policy changed in place": ([RL, SOLVE, CHANGE, "best.policy['tired']"], []),
+    "through a view": ([NUMPY, "q = np.zeros((2, 2))", "row = q[:, 0]", "row += 1", "q"], []),
+    "as an argument": (["def f(x):\n    x.append(1)", "a = []", "f(a)", "a"], []),
+    "a default argument": (["def f(x=[]):\n    x.append(1)\n    return x", "f()", "f()"], []),
+    "two names at once": (["a = b = []", "b.append(1)\nb = None", "a"], []),
+    "inside a container": (["a = []", "box = ({'a': a},)", "a.append(1)", "box"], []),
+    "a later global": (["def f():\n    return rate", "rate = 1", "rate = 2", "f()"], []),
+    "a later list": (["def f():\n    seen.append(1)", "seen = []", "f()", "seen"], []),
+    "a global statement": (["def f():\n    global a\n    a = 5", "a = 1", "f()", "a"], []),
     "a method's global": (
-        ["class A:\n    def f(self):\n        return rate", "a = A()", "rate = 3", "a.f()"],
-        [0, 1, 2],
-    ),
-    "a class attribute": (["class A:\n    n = 0", "A.n += 1", "A.n"], [0, 1]),
-    "a dataclass": (
         [
-            "from dataclasses import dataclass\n@dataclass\nclass A:\n    n: int\na = A(0)",
-            "print(a)",
-            "a.n += 1",
-            "a",
+            "class A:\n    def f(self):\n        seen.append(1)",
+            "a = A()",
+            "seen = []",
+            "a.f()",
+            "seen",
         ],
-        [0, 2],
+        [],
     ),
+    "a class attribute": (["class A:\n    n = 0", "A.n += 1", "A.n"], []),
     "a cached function": (
-        ["import functools\n@functools.cache\ndef f():\n    return rate", "rate = 3", "f()"],
-        [0, 1],
+        [
+            "import functools\n@functools.cache\ndef f():\n    return n",
+            "n = 3; f()",
+            "n = 4",
+            "f()",
+        ],
+        [],
     ),
     "a closure": (
-        [
-            "def make(seen):\n    return lambda: seen.append(1) or len(seen)\nf = make([])",
-            "f()",
-            "f()",
-        ],
-        [0, 1],
+        ["f = (lambda seen: lambda: seen.append(1) or len(seen))([])", "f()", "f()"],
+        [],
     ),
-    "an iterator": (["it = (i for i in range(9))", "next(it)", "b = 1", "next(it)"], [0, 1]),
-    "numpy's settings": ([NUMPY, "np.set_printoptions(precision=1)", "np.ones(1) / 3"], [0, 1]),
-    "the global generator": (["import random", "random.seed(1)", "random.random()"], [0, 1]),
-    "a world that was only used": (
-        [RL, LEARN, "rl.solve(exam, discount=0.9).v['tired']", "exam.legal_actions('tired')"],
-        [0],
+    "an iterator": (["it = (i for i in range(9))", "next(it)", "b = 1", "next(it)"], [2]),
+    "numpy's settings": ([NUMPY, "np.set_printoptions(precision=1)", "np.ones(1) / 3"], []),
+    "the global generator": (
+        ["from random import seed; seed(1)", "import random; random.random()"],
+        [],
     ),
-    "a result that was only read": ([RL, LEARN, "print(learned.q)", "print(learned.q)"], [0, 1]),
+    "a name in a string": (["a = 1", "globals()['a'] = 2", "a"], []),
+    "an attribute of a world": ([RL, "same = exam; same.note = 1", "exam.note"], []),
+    "a world that was only used": ([RL, LEARN, SOLVE, "exam.legal_actions('tired')"], [1, 2]),
+    "a function that changes nothing": (["f = lambda n: 2 * n", "slow = [f(1)]", "f(2)"], [1]),
     "a learner stepped by hand": (
         [
             RL,
             "live = rl.live(rl.q_learning, exam, discount=0.9, seed=0)",
-            "print(next(live))",
-            "print(next(live))",
+            "next(live)",
+            "next(live)",
         ],
-        [0, 1, 2],
+        [],
     ),
 }
 
@@ -91,48 +91,51 @@ def page(blocks):
 
 def last_output(codes):
     namespace = new_namespace()
+    random.seed()
     with np.printoptions():
         return [run_block(code, namespace) for code in codes][-1]
 
 
 @pytest.mark.parametrize("case", PAGES)
-def test_needs(build_text, case):
-    codes, expected = PAGES[case]
-    needs = build_text(page(codes)).made.blocks[-1]["needs"]
-    assert last_output([codes[index] for index in needs] + codes[-1:]) == last_output(codes)
-    assert needs == expected
+def test_a_replay_gives_what_running_every_block_does(build_text, case):
+    codes, needless = PAGES[case]
+    with np.printoptions():
+        *earlier, last = build_text(page(codes)).blocks
+    chosen = needed(earlier, last["code"])
+    assert last_output([block["code"] for block in [*chosen, last]]) == last_output(codes)
+    assert [index for index, block in enumerate(earlier) if block not in chosen] == needless
 
 
 def test_an_expression_that_changes_something_is_replayed_too(build_text):
-    text = page([RNG]) + "{{ rng.random():.2f }}, {{ np.sqrt(4) }}\n\n" + page(["rng.random()"])
-    blocks = build_text(text).made.blocks
-    assert [block["hidden"] for block in blocks] == [False, True, False]
-    assert blocks[2]["needs"] == [0, 1]
+    blocks = build_text(page([RNG]) + "{{ rng.random():.2f }}, {{ np.sqrt(4) }}").blocks
+    rng = replay(needed(blocks, "rng"))["rng"]
+    assert rng.random() == np.random.default_rng(0).random(2)[1]
 
 
-def test_a_doctest_shares_the_namespace(build_text):
-    text = page(["a = []"]) + "```pycon\n>>> a.append(1)\n>>> a\n[1]\n```\n" + page(["a"])
-    _, doctest, last = build_text(text).made.blocks
-    assert (doctest["code"], doctest["echo"], last["needs"]) == ("a.append(1)\na", True, [0, 1])
+def test_a_doctest_and_the_pages_session_share_the_namespace(build_text):
+    doctest = "```pycon\n>>> a.append(1)\n>>> a\n[1]\n```\n"
+    joined = '```python exec="on" session="page"\na.append(2)\n```\n'
+    built = build_text(page(["a = []"]) + doctest + joined + "{{ len(a) }}")
+    assert built.fragments[-2] == "2"
+    assert replay(needed(built.blocks, "a"))["a"] == [1, 2]
 
 
-def test_an_exercise_may_not_change_what_later_blocks_see(build_text):
-    exercise = (
-        "````exercise function\nWrite it.\nstarter:\n    def f(x): ...\nanswer:\n"
-        "    def f(x): return note(x)\ncheck: f(1)\nhint: No.\nsolution: So.\n````"
-    )
-    with pytest.raises(PageError, match=r"index\.md:5: this exercise changes the page's seen"):
-        build_text(page(["seen = []; note = lambda x: seen.append(x) or 1"]) + exercise)
+def test_after_a_readers_edit_everything_runs_and_no_claim_is_in_the_way(build_text):
+    claim = "```python hidden\nassert a == 1\nb = a + 1\n```\n"
+    first, *others = build_text(page(["a = 1", "c = 0"]) + claim).blocks
+    blocks = [first | {"edit": "a = 5"}, *others]
+    assert needed(blocks, "b") == blocks
+    assert replay(blocks)["b"] == 6
 
 
 def test_a_block_carries_the_data_files_that_it_reads(tiny_book):
     code = "from pathlib import Path\nPath('machine.csv').read_text()"
     book = tiny_book({"lessons/own.md": page([code, "1"]), "lessons/machine.csv": "a,b"})
-    first, second = book.page("lessons/own.md").made.blocks
+    first, second = page_blocks(book.page("lessons/own.md"))
     assert {name: b64decode(data) for name, data in first["files"].items()} == {
         "machine.csv": b"a,b"
     }
-    assert second["files"] == {}
+    assert "files" not in second
 
 
 def test_a_block_that_imports_gymnasium_says_why_it_has_no_button(build_text):
@@ -145,3 +148,9 @@ def test_a_block_that_imports_gymnasium_says_why_it_has_no_button(build_text):
 def test_a_block_that_only_needs_gymnasium_is_refused(build_text):
     with pytest.raises(PageError, match=r"index\.md:6: .* line 1, which imports Gymnasium"):
         build_text(page(["import gymnasium\na = 1", "a"]))
+
+
+def test_a_claim_about_such_a_block_is_not_replayed(build_text):
+    claim = "```python hidden\nassert b == a\n```\n"
+    blocks = build_text(page(["a = []", "import gymnasium\nb = a"]) + claim).blocks
+    assert needed(blocks, "a") == blocks[:1]

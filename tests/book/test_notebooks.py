@@ -60,7 +60,8 @@ def test_a_notebook_looks_like_a_page(pages):
 
 def test_a_notebook_brings_no_styles_or_scripts_of_its_own(pages):
     work, same = pages
-    for tag in ("<style", "<script", '<link rel="stylesheet'):
+    assert not re.search(r"<style>\s*[^\s<]", work.partition("<article")[2])
+    for tag in ("<script", '<link rel="stylesheet'):
         assert work.count(tag) == same.count(tag)
     assert len(work) < len(same) + 5000
     assert not re.search("(?i)mathjax|mermaid|require", work)

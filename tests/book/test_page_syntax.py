@@ -26,11 +26,38 @@ def test_an_expression_has_the_value_of_its_place_on_the_page(html):
     assert html(text) == "<p>A 1.</p>\n<p>B 2.</p>"
 
 
-def test_names_and_settings_do_not_outlive_a_page(build_text):
-    build_text(python("import numpy as np\nnp.set_printoptions(precision=1)\nleft = 1"))
-    assert "0.125" in build_text(python("import numpy as np\nprint(np.array([0.125]))")).html
+def test_names_do_not_outlive_a_page(build_text):
+    build_text(python("left = 1"))
     with pytest.raises(PageError, match="'left' is not defined"):
         build_text("{{ left }}")
+
+
+@pytest.mark.parametrize(
+    ("code", "printed"),
+    [
+        ("print(1, 2, sep='-', end='!')\n'é', 3  # a pair", "1-2!('é', 3)"),
+        ("import io\nprint(1, file=io.StringIO()); print(__name__)", "__main__"),
+        ("from __future__ import annotations\ndef f(x: Later): ...\n(f(1) or\n2)", "2"),
+        ("import sys\nsys.stdout.write('a'); print('b', file=sys.stderr)", "ab"),
+    ],
+)
+def test_a_block_prints_as_python_would(html, code, printed):
+    assert f'<pre class="output-text">\n{printed}</pre>' in html(python(code))
+
+
+def test_markdown_exec_is_what_runs_a_block(html):
+    where = "import traceback\nprint(traceback.extract_stack()[-2].filename)"
+    assert "markdown_exec" in html(python(where)).partition("output-text")[2]
+
+
+def test_a_doctest_is_judged_as_doctest_would(html):
+    examples = [
+        ">>> for x in 'ab': x\n'a'\n'b'",
+        ">>> _ + '!'\n'b!'",
+        ">>> 1 / 0\nTraceback (most recent call last):\nZeroDivisionError: division by zero",
+        ">>> list(range(99))  # doctest: +ELLIPSIS\n[0, ..., 98]",
+    ]
+    assert html("\n".join(["```pycon", *examples, "```", "{{ x }}"])).endswith("<p>b</p>")
 
 
 @pytest.mark.parametrize(
@@ -98,7 +125,7 @@ def test_blocks_run_inside_steps_margins_and_lists(html):
 
 
 def test_a_fence_inside_a_longer_one_is_only_shown(build_text):
-    assert build_text(f"````markdown\n{python('1 / 0')}````").made.blocks == []
+    assert build_text(f"````markdown\n{python('1 / 0')}````").blocks == []
 
 
 def test_source_is_extracted_from_the_library(html):
@@ -134,12 +161,14 @@ def test_code_cannot_close_the_script_that_lists_it(build_text):
         (python("def f():\n    return 1 / 0") + python("f()"), 3, "ZeroDivisionError"),
         (python("import rlbook as rl\nrl.solve(rl.worlds.exam(), discount=2)"), 3, "raised at"),
         (python("assert 1 > 2", "hidden"), 2, "no longer holds: assert 1 > 2"),
-        (python("import numpy as np\n[np.float64(1)]"), 1, r"holds np.float64\(1.0\)"),
+        (python("import numpy as np\n[np.float64(1)]"), 2, r"holds np.float64\(1.0\)"),
         (python(DRAW), 1, "Figure:"),
         (python(DRAW) + "Figure: {{ nothing }}", 6, "NameError"),
         (python("1", "hidden") + "Figure: Lost.", 5, "right after its figure"),
         (python("1", "one-run"), 1, "for a hidden block"),
-        (python("open('made.csv', 'w')"), 2, "may not write made.csv"),
+        (python("x = 1\nreturn x"), 3, "SyntaxError"),
+        ("\nA claim.[^lost]", 2, r"starts with `\[\^lost\]:`"),
+        ("\n::: rlbook.nothing", 2, "nothing"),
         ("```py\n1\n```", 1, "unknown fence"),
         ("```Python\n1\n```", 1, "unknown fence"),
         ("``` {.python}\n1\n```", 1, "unknown fence"),

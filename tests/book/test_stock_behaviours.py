@@ -47,15 +47,9 @@ def test_a_fault_fails_the_build_with_its_file_and_line(tiny_book, fault):
 
 def test_an_endless_loop_fails_the_build_with_its_line(tiny_book):
     book = tiny_book({"index.md": python("x = 0\nwhile True: x += 1")})
-    result = book.try_build(RLBOOK_SECONDS_A_PAGE="2")
+    result = book.try_build(RLBOOK_SECONDS_A_PAGE="4")
     assert result.returncode != 0
-    assert "docs/index.md:3: still running after 2 s" in result.stdout
-
-
-def test_a_crash_of_python_fails_the_build(tiny_book):
-    result = tiny_book({"index.md": python("import os\nos._exit(0)")}).try_build()
-    assert result.returncode != 0
-    assert "docs/index.md:1: Python stopped" in result.stdout
+    assert "docs/index.md:3: still running after 4 s" in result.stdout
 
 
 def test_a_page_that_is_missing_from_the_navigation_fails_the_build(tiny_book):

@@ -178,7 +178,7 @@ def test_time_limits_end_loops_in_python_and_in_c(page, url):
 def test_replay_is_outside_the_time_limit_and_the_readers_line_is_named(page, url):
     page.goto(url)
     slow = "import time\nend = time.monotonic() + 3.5\nwhile time.monotonic() < end: pass\nx = 1"
-    blocks = [{"code": slow, "needs": []}, {"code": "x", "needs": [0]}]
+    blocks = [{"code": slow}, {"code": "x"}]
     result = call(page, "_runtime.reader.run", blocks, "print(x)\nwhile x: x += 1", timeLimit=1)
     assert result["outputs"] == [{"text": "1\n"}]
     assert result["error"]["line"] == 2

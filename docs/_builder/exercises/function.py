@@ -6,11 +6,9 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from _builder.code_fences import add_block
 from _builder.exercises.sheet import Field, Parts, Sheet
 from _builder.highlight import code_html
 from _runtime import grading, reader
-from _runtime.fences import Fence
 
 
 def code_of(field: Field) -> Field:
@@ -29,17 +27,24 @@ def functions(code: Field) -> list[str]:
     return [node.name for node in ast.parse(code.text).body if isinstance(node, ast.FunctionDef)]
 
 
-def result(code: Field, name: str, call: Field) -> Any:
-    """What an author's code gives for one check."""
-    with code.page.running(code.line):
+def result(code: Field, name: str, call: Field) -> tuple[Any, str]:
+    """What an author's code gives for one check: as plain data, and as it is shown."""
+    page = code.page
+
+    def attempt() -> tuple[Any, str]:
         try:
-            return grading.attempt(
-                code.text, name, call.text, code.page.namespace, reader.Printed()
-            )
+            value = grading.attempt(code.text, name, call.text, page.namespace, reader.Printed())
         except Exception as raised:
             error = reader.explain(raised, code.text)
             line = code.line + error["line"] - 1 if error["line"] else call.line
-            code.page.fail(line, f"{error['message']}, in the check {call.text}")
+            page.fail(line, f"{error['message']}, in the check {call.text}")
+        return described(value)
+
+    return page.aside((code.text, name, call.text), code.line, attempt)
+
+
+def described(value: object) -> tuple[Any, str]:
+    return grading.plain(value), grading.shown(value)
 
 
 def make(sheet: Sheet) -> Parts:
@@ -56,9 +61,8 @@ def make(sheet: Sheet) -> Parts:
             call.fail(f"this check never uses {name}")
         if not isinstance(ast.parse(call.text).body[-1], ast.Expr):
             call.fail("a check ends with the expression whose value is compared")
-        value = stated.value() if stated.text else result(answer, name, call)
-        expected = grading.plain(value)
-        checks.append({"call": call.text, "expected": expected, "shown": grading.shown(value)})
+        expected, shown = described(stated.value()) if stated.text else result(answer, name, call)
+        checks.append({"call": call.text, "expected": expected, "shown": shown})
 
     taken = [("the right answer", [check["expected"] for check in checks])]
     mistakes = []
@@ -67,7 +71,7 @@ def make(sheet: Sheet) -> Parts:
         code = code_of(written)
         if name not in functions(code):
             code = replace(code, text=f"{name} = {code.text}")
-        results = [grading.plain(result(code, name, call)) for call in calls]
+        results = [result(code, name, call)[0] for call in calls]
         for other, its_results in taken:
             if grading.same(results, its_results):
                 field.fail(f"no check tells this mistake from {other}; add one that does")
@@ -76,19 +80,17 @@ def make(sheet: Sheet) -> Parts:
 
     data = json.loads(json.dumps({"name": name, "checks": checks, "mistakes": mistakes}))
     prove(data, starter, answer)
-    page = sheet.page
-    # The checks need earlier blocks as a block would, but no later block needs them.
-    uses = "\n".join(code.text for code in (starter, answer, *calls))
-    earlier = add_block(uses, Fence("python", [], uses, sheet.line), page)
-    data |= {"starter": starter.text, "earlier": earlier, "block": page.made.blocks.pop()}
+    data |= {"starter": starter.text, "earlier": len(sheet.page.blocks)}
     controls = f'<div class="exercise-starter">{code_html(starter.text)}</div>'
     return Parts(controls, code_html(answer.text), data)
 
 
 def prove(exercise: grading.Exercise, starter: Field, answer: Field) -> None:
     def failure(code: Field) -> Any:
-        with code.page.running(code.line):
-            return grading.grade(exercise, code.text, code.page.namespace)["failure"]
+        page, key = code.page, (code.text, exercise["checks"])
+        return page.aside(
+            key, code.line, lambda: grading.grade(exercise, code.text, page.namespace)["failure"]
+        )
 
     if failed := failure(answer):
         got = failed["error"]["message"] if "error" in failed else failed["actual"]

@@ -6,8 +6,9 @@ from dataclasses import asdict, dataclass
 from html import escape
 from numbers import Real
 
-from _builder.exercises.sheet import Field, Parts, Sheet, words
+from _builder.exercises.sheet import Field, Parts, Sheet
 from _builder.expressions import typeset
+from _builder.extension import words
 
 FLOAT_NOISE = 1e-9
 

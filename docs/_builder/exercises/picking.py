@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
-from _builder.exercises.sheet import Field, Parts, Sheet, words
+from _builder.exercises.sheet import Field, Parts, Sheet
 from _builder.expressions import typeset
+from _builder.extension import words
 
 
 def plain(text: str) -> str:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from html import unescape
 from textwrap import dedent
 from typing import Any, NoReturn
 
@@ -115,12 +114,3 @@ class Sheet:
 def unindented(lines: list[str]) -> str:
     """A field's later lines may be indented under its key."""
     return "\n".join([*lines[:1], dedent("\n".join(lines[1:]))]).rstrip()
-
-
-def words(html: str, gap: str = "") -> str:
-    """The text of some HTML, with `gap` where its tags were.
-
-    >>> words("<em>Rest</em>  &amp; see")
-    'Rest & see'
-    """
-    return " ".join(unescape(re.sub(r"<[^>]*>", gap, html)).split())

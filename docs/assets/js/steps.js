@@ -4,11 +4,12 @@ import { make } from "./elements.js";
 
 const openers = new WeakMap(); // a step -> the function that shows it
 
-/** Open every step and fold that hides `element`. */
+/** Open every step, fold and tab that hides `element`. */
 export function reveal(element) {
   for (let outer = element; outer; outer = outer.parentElement) {
     openers.get(outer)?.();
     if (outer instanceof HTMLDetailsElement) outer.open = true;
+    if (outer.matches(".tabbed-content")) outer.previousElementSibling.control.checked = true;
   }
 }
 
@@ -75,7 +76,7 @@ function guide(sequence, sequenceNumber) {
 }
 
 function follow(hash) {
-  const target = [...document.querySelectorAll(":is(.step, details) [id], .step")].find(
+  const target = [...document.querySelectorAll(":is(.step, details, .tabbed-content) [id], .step")].find(
     ({ id }) => `#${encodeURI(id)}` === hash,
   );
   if (!target) return;

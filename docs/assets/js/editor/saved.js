@@ -31,8 +31,9 @@ function write(edits) {
 
 /** What tells apart blocks with the same code: the different code above, and how far above. */
 function place({ code, index }) {
-  const above = blocks.findLastIndex((each) => each.index < index && each.code !== code);
-  return `${index - above} ${blocks[above]?.code ?? ""}`;
+  const earlier = blocks.slice(0, index).filter((each) => !each.inline);
+  const above = earlier.findLastIndex((each) => each.code !== code);
+  return `${earlier.length - above} ${earlier[above]?.code ?? ""}`;
 }
 
 const twins = (code) => blocks.filter((block) => block.code === code && !block.hidden);
