@@ -4,6 +4,7 @@ from rlbook.draw.bandit_arms import arms
 from rlbook.draw.chart import Chart
 from rlbook.draw.graphs import graph
 from rlbook.draw.grids import grid, square
+from rlbook.draw.heatmaps import heatmap
 from rlbook.draw.pictures import loop, strip
 from rlbook.draw.plots import bars, curves, dots, histogram, lines
 from rlbook.draw.sketch import Diagram, Sketch
@@ -19,6 +20,7 @@ __all__ = [
     "dots",
     "graph",
     "grid",
+    "heatmap",
     "histogram",
     "lines",
     "loop",

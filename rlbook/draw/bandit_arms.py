@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rlbook.checks import within_limit
+from rlbook.draw import inputs
 from rlbook.draw.axis import fit_axis
 from rlbook.draw.sketch import Diagram, Sketch
 from rlbook.draw.strokes import xy
@@ -41,11 +42,14 @@ def arms(
     >>> ">1.5</text>" in arms([1.5, 0], counts=[4, 0], names=["corner", "station"]).svg
     True
     """
+    given = {"estimates": estimates, "counts": counts, "means": means}
     guess, pulls, truth = (
-        np.asarray([] if a is None else a, float) for a in (estimates, counts, means)
+        inputs.numbers(name, [] if a is None else a) for name, a in given.items()
     )
-    sizes = {len(each) for each in (guess, pulls, truth, samples, names)} - {0}
-    if len(sizes) != 1 or not np.isfinite([*guess, *pulls, *truth]).all():
+    inputs.span("span", span)
+    shapes = {guess.shape, pulls.shape, truth.shape, (len(samples),), (len(names),)} - {(0,)}
+    sizes = {shape[0] if len(shape) == 1 else 0 for shape in shapes}
+    if len(sizes) != 1 or 0 in sizes or not np.isfinite([*guess, *pulls, *truth]).all():
         raise ValueError(
             "estimates, counts, means, samples and names need one finite entry for each arm"
         )

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
+from rlbook.draw.by_state import check_world, from_result, read_choices, read_table
 from rlbook.draw.graph_layout import Box, Curve
 from rlbook.draw.graph_plan import Plan, make_plan
 from rlbook.draw.graph_words import (
@@ -20,7 +20,8 @@ from rlbook.draw.graph_words import (
 from rlbook.draw.sketch import Diagram, Sketch
 from rlbook.draw.strokes import Point, arrowhead, xy
 from rlbook.draw.style import PHONE, SMALLEST, number, shorten, text_width
-from rlbook.io.policy import Policy, pair_probabilities
+from rlbook.io.policy import pair_probabilities
+from rlbook.tables import Table
 from rlbook.world import World
 
 MOST_STATES, MOST_ARROWS = 12, 72
@@ -28,9 +29,9 @@ MOST_STATES, MOST_ARROWS = 12, 72
 
 def graph(
     world: World,
-    values: ArrayLike | None = None,
+    values: Any = None,
     *,
-    policy: Policy | None = None,
+    policy: Any = None,
     current: Any = None,
     last: tuple[Any, Any, Any] | None = None,
 ) -> Diagram:
@@ -40,7 +41,8 @@ def graph(
 
     Args:
         world: The world.
-        values: A number for each state, written under its name.
+        values: A number for each state, written under its name. A Q table gives its largest.
+            A solution, or what a learner returns, gives its values and its policy.
         policy: Actions are drawn heavier the more often it takes them.
         current: A state to ring.
         last: A (state, action, next state) to go over with the highlighter.
@@ -49,6 +51,7 @@ def graph(
     >>> ">+10</text>" in graph(world, current="A").svg
     True
     """
+    check_world(world)
     states = world.states
     choices = list_choices(world) if len(states) <= MOST_STATES and len(world.done) < 5000 else ()
     arrows = sum(len(choice.branches) for choice in choices)
@@ -60,13 +63,19 @@ def graph(
     names = tuple(shorten(str(name), 76) for name in states)
     worth: list[str] = [""] * len(names)
     if values is not None:
-        numbers = np.asarray(values, dtype=float)
-        if numbers.shape != (len(names),):
-            raise ValueError(f"values needs one number for each of the {len(names)} states")
+        table = read_table("values", from_result(values, "v"), world)
+        numbers = np.fmax.reduce(table.reshape(len(names), -1), axis=1).tolist()
         worth = [
-            number(value, 2 if abs(value) < 10 else 1 if abs(value) < 100 else 0)
+            number(value, 2 if abs(value) < 10 else 1 if abs(value) < 100 else 0) * (value == value)
             for value in numbers
         ]
+    policy = from_result(values if policy is None and hasattr(values, "v") else policy, "policy")
+    if np.ndim(policy) == 2 and not isinstance(policy, Table):
+        policy = Table(read_table("policy", policy, world), states, world.actions)
+    elif isinstance(policy, np.ndarray | list):  # positions among the actions, as from argmax
+        policy = {
+            s: taken[0] for s, taken in read_choices("policy", policy, world).items() if taken
+        }
     chances = None if policy is None else pair_probabilities(world, policy)
     weights = [1.3 if chances is None else 0.6 + 1.8 * chances[c.pairs].sum() for c in choices]
     taken = last and (world.pair(*last[:2]), states.index(last[2]))

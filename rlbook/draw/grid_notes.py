@@ -1,8 +1,6 @@
 """What is written in a grid's squares: shading, numbers and arrows."""
 
-from collections.abc import Iterable, Mapping
-
-import numpy as np
+from collections.abc import Mapping
 
 from rlbook.draw.grid_ground import SHADES, Square, Squares, shades, wash
 from rlbook.draw.sketch import Sketch
@@ -63,17 +61,6 @@ def write(
         texts.append(f'<text x="{x:.4g}" y="{y + 0.36 * size:.4g}"{faint}>{text}</text>')
     with sketch.group(data_room=room, font_size=f"{size:.3g}", fill=paint(colour)):
         sketch.add("".join(texts))
-
-
-def best_moves(q: Floats, states: Iterable[Square], steps: list[Square]) -> Moves:
-    """Every tied best move of each square. A square with nothing to choose between has none."""
-    top = np.fmax.reduce(q, axis=1, keepdims=True)
-    best = q >= top - 1e-9 * np.maximum(1e-3, abs(top))
-    return {
-        square: [step for step, chosen in zip(steps, row, strict=True) if chosen]
-        for square, row in zip(states, best.tolist(), strict=True)
-        if not all(row)
-    }
 
 
 def arrows(squares: Squares, moves: Moves, reach: float, *, heads_only: bool = False) -> str:

@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from rlbook.checks import within_limit
 from rlbook.draw import grid_notes as notes
+from rlbook.draw.by_state import from_result, read_choices, read_table
 from rlbook.draw.grid_ground import (
     MARGIN,
     Square,
@@ -28,6 +28,12 @@ MOST_SQUARES_ACROSS = 40  # a larger map is drawn as pixels, without numbers or 
 Path = Sequence[Square]
 
 
+def read_square(world: World, given: Any) -> Square:
+    """A checked (row, column), which may come as a list or an array."""
+    square: Square = world.states[world.states.index(tuple(given) if np.ndim(given) else given)]
+    return square
+
+
 class GridPage(Sketch):
     """A sketch that knows its world, with a method for each layer."""
 
@@ -43,14 +49,9 @@ class GridPage(Sketch):
         # Blank paper, since a page's faint dots would pass for decimal points.
         self.box(MARGIN, MARGIN, columns * side, rows * side, colour=None, fill="paper", opacity=1)
 
-    def table(self, name: str, given: ArrayLike, dimensions: int) -> Floats:
+    def table(self, name: str, given: Any) -> Floats:
         """A checked table, with NaN for the squares that show no notes."""
-        table = np.array(given, dtype=float)
-        shape = (len(self.world.states), len(self.steps))[:dimensions]
-        if table.shape != shape or np.isinf(table).any():
-            raise ValueError(
-                f"{name} must be finite numbers of shape {shape}; its shape is {table.shape}"
-            )
+        table = read_table(name, given, self.world)
         table[~self.shown] = np.nan
         return table
 
@@ -64,18 +65,13 @@ class GridPage(Sketch):
             if value == value  # not NaN
         ]
 
-    def moves(self, given: Mapping[Any, Any] | ArrayLike) -> notes.Moves:
+    def moves(self, given: Any) -> notes.Moves:
         states, actions = self.world.states, self.world.actions
-        if not isinstance(given, Mapping):
-            return notes.best_moves(self.table("arrows", given, 2), states, self.steps)
-        moves = {}
-        for square, chosen in given.items():
-            if isinstance(chosen, Mapping):
-                chosen = [action for action in chosen if chosen[action] == max(chosen.values())]
-            if self.shown[states.index(square)]:
-                names = [chosen] if isinstance(chosen, str) else chosen
-                moves[square] = [self.steps[actions.index(name)] for name in names]
-        return moves
+        return {
+            square: [self.steps[actions.index(name)] for name in names]
+            for square, names in read_choices("arrows", given, self.world).items()
+            if self.shown[states.index(square)]
+        }
 
     def pixels(self, table: Floats | None, show_map: bool) -> None:
         levels = np.zeros(self.layout.shape, np.intp)
@@ -141,17 +137,17 @@ class GridPage(Sketch):
 
     def exact(self, exact: Any, learned: Floats | None) -> None:
         """Exact values under the learned ones, or else the exactly best moves."""
-        if hasattr(exact, "v"):
-            exact = exact.v if learned is not None and learned.ndim == 1 else exact.q
-        table, squares = self.table("exact", exact, np.ndim(exact)), self.squares
+        under_values = learned is not None and learned.ndim == 1
+        table = self.table("exact", from_result(exact, "v" if under_values else "q"))
+        squares, exact = self.squares, exact if hasattr(exact, "v") else table
         if table.ndim == 1:
             size = SMALLEST if squares.side > 44 else squares.side * 0.26
             notes.write(self, squares, self.written(table), size, "state", down=0.3)
         elif learned is not None and learned.ndim == 2:
-            best = [(square, step) for square, steps in self.moves(table).items() for step in steps]
+            best = [(square, step) for square, steps in self.moves(exact).items() for step in steps]
             self.path("".join(squares.outline(*each, 0.94) for each in best), "state", 1.1)
         else:
-            self.path(notes.arrows(squares, self.moves(table), 0.5, heads_only=True), "state", 1.2)
+            self.path(notes.arrows(squares, self.moves(exact), 0.5, heads_only=True), "state", 1.2)
 
     def wind(self, wind: Sequence[int]) -> None:
         if len(wind) not in (0, self.layout.shape[1]):
@@ -193,8 +189,9 @@ class GridPage(Sketch):
 
     def mark(self, mark: Any) -> None:
         if mark is not None:
-            square, action = mark if isinstance(mark[0], tuple) else (mark, None)
-            self.world.states.index(square)
+            paired = isinstance(mark, Sequence) and len(mark) == 2 and np.ndim(mark[0]) == 1
+            square, action = mark if paired else (mark, None)
+            square = read_square(self.world, square)
             step = None if action is None else self.steps[self.world.actions.index(action)]
             self.path(self.squares.outline(square, step), "ink", 2.2)
 

@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rlbook.checks import positive
+from rlbook.draw import inputs
+from rlbook.draw.by_state import check_world, from_result
 from rlbook.draw.grid_ground import (
     MARGIN,
     Square,
@@ -14,20 +16,20 @@ from rlbook.draw.grid_ground import (
     shades,
     wash,
 )
-from rlbook.draw.grid_page import MOST_SQUARES_ACROSS, GridPage, Path
+from rlbook.draw.grid_page import MOST_SQUARES_ACROSS, GridPage, Path, read_square
 from rlbook.draw.sketch import Diagram, Sketch
 from rlbook.draw.style import number
 from rlbook.io.maps import MOVES
-from rlbook.tables import Floats, Labels
+from rlbook.tables import Floats, Labels, Table
 from rlbook.world import World
 
 
 def grid(
     world: World,
-    values: ArrayLike | None = None,
+    values: Any = None,
     *,
-    q: ArrayLike | None = None,
-    arrows: Mapping[Any, Any] | ArrayLike | None = None,
+    q: Any = None,
+    arrows: Any = None,
     exact: Any = None,
     path: Path | Mapping[str, Path] = (),
     creature: Square | None = None,
@@ -43,11 +45,12 @@ def grid(
 
     Args:
         world: The world.
-        values: A number for each state, shaded and written in its square.
+        values: A number for each state, shaded and written in its square. A solution, or what a
+            learner returns, gives its values and its arrows.
         q: A number for each state and action, as four triangles in each square.
-        arrows: A Q table, whose tied best actions are shown, or `{state: action or actions}`.
+        arrows: A policy, or a Q table or a result, whose tied best actions are shown.
         exact: A solution, or a table of values or of Q, laid over the rest in blue.
-        path: The squares of a walk, or `{label: squares}` for several.
+        path: The squares of a walk, or a rollout, or `{label: squares}` for several.
         creature: The square on which the agent stands.
         mark: A square, or a (square, action), to outline.
         hidden: Hide the map, and the notes of squares that are off the path.
@@ -61,22 +64,27 @@ def grid(
     >>> ">0.9</text>" in grid(world, values=[0.9, 1, 0], creature=(0, 0)).svg
     True
     """
+    check_world(world)
     if (layout := world.grid) is None:
         raise ValueError("this world has no map, so draw it with draw.graph")
     if values is not None and q is not None:
         raise ValueError("a square has room for values or for q, not both")
-    paths = dict(path) if isinstance(path, Mapping) else {"": path}
-    visited = [
-        square for walk in [*paths.values(), [creature] if creature else []] for square in walk
-    ]
+    if arrows is None and hasattr(values, "v") and from_result(values, "best_actions"):
+        arrows = values
+    walks = path if isinstance(path, Mapping) else {"": path}
+    paths = {str(label): _squares(world, walk) for label, walk in walks.items()}
+    creature = None if creature is None else read_square(world, creature)
+    visited = [square for walk in paths.values() for square in walk] + [creature] * bool(creature)
     seen = [world.states.index(square) for square in visited]
     shown = np.diff(world.first_pair) > 0
     shown &= ~np.isin(layout.cells, list(layout.restarts))[layout.cells != "#"]
     if hidden:
         shown &= np.isin(np.arange(len(shown)), seen)
     page = GridPage(world, layout, shown, footer=34 * bool(len(wind)) + 22 * sum(map(bool, paths)))
-    table = None if values is None else page.table("values", values, 1)
-    table = table if q is None else page.table("q", q, 2)
+    table = None if values is None else page.table("values", from_result(values, "v"))
+    if q is not None:
+        table = page.table("q", q.q if hasattr(q, "v") else q)
+    triangles = table is not None and table.ndim == 2
     depth = None if table is None else _depth(-table if costs else table, scale)
 
     if max(layout.shape) > MOST_SQUARES_ACROSS:
@@ -90,12 +98,12 @@ def grid(
     page.box(MARGIN, MARGIN, columns * page.squares.side, rows * page.squares.side)
     page.wind(wind)
     with page.group("paths", opacity=1 if table is None else 0.45):
-        page.paths(paths, off_centre=-0.3 if numbers and values is not None else 0)
+        page.paths(paths, off_centre=-0.3 if numbers and table is not None and not triangles else 0)
     with page.group("mark"):
         page.mark(mark)
     with page.group("creature", pointer_events="none"):
         if creature is not None:
-            share = 0.72 if table is None else 0.38 if q is not None else 0.55
+            share = 0.72 if table is None else 0.38 if triangles else 0.55
             page.creature(*page.squares.at(creature), max(16, page.squares.side * share))
             page.description += f", with the creature at row {creature[0]}, column {creature[1]}"
     if press:
@@ -104,7 +112,7 @@ def grid(
 
 
 def square(
-    q: ArrayLike,
+    q: ArrayLike | Mapping[str, float],
     *,
     mark: str | None = None,
     scale: float | None = None,
@@ -117,7 +125,9 @@ def square(
     >>> ">3.5</text>" in square([0, 3.5, -1, 0], mark="right").svg
     True
     """
-    row = np.asarray(q, dtype=float)
+    if isinstance(q, Mapping | Table) and all(action in q for action in MOVES):
+        q = [q[action] for action in MOVES]
+    row = inputs.numbers("q", q)
     if row.shape != (4,) or not np.isfinite(row).all():
         raise ValueError(f"a square needs four finite numbers, for {', '.join(MOVES)}, not {row}")
     squares, here = Squares(170), (0, 0)
@@ -137,6 +147,14 @@ def square(
         Labels(MOVES, "action").index(mark)
         sketch.path(squares.outline(here, MOVES[mark]), "ink", 2.6)
     return Diagram(sketch.svg)
+
+
+def _squares(world: World, walk: Any) -> list[Square]:
+    if hasattr(walk, "steps"):  # a rollout
+        walk = [step.state for step in walk.steps[:1]] + [step.next_state for step in walk.steps]
+    if not np.iterable(walk):
+        raise ValueError(f"a path must be a list of squares or a rollout, not {walk!r:.60}")
+    return [read_square(world, square) for square in walk]
 
 
 def _depth(table: Floats, scale: float | None) -> Floats:

@@ -131,6 +131,73 @@ def test_the_exact_answer_is_a_layer():
     assert draw.number(BEST.v[2, 0], 1) in layer[0].itertext()
 
 
+def test_a_grid_takes_a_solution_or_what_was_learned():
+    assert draw.grid(MEADOW, BEST).svg == draw.grid(MEADOW, BEST.v, arrows=BEST.q).svg
+    learned = rl.q_learning(MEADOW, episodes=5, discount=0.9)
+    assert draw.grid(MEADOW, learned).svg == draw.grid(MEADOW, learned.v, arrows=learned.q).svg
+    assert draw.grid(MEADOW, q=learned).svg == draw.grid(MEADOW, learned.q).svg
+    predicted = rl.td_prediction(MEADOW, "random", episodes=5, discount=0.9)
+    for values_only in predicted, rl.evaluate(MEADOW, "random", discount=0.9):
+        assert draw.grid(MEADOW, values_only).svg == draw.grid(MEADOW, values_only.v).svg
+
+
+def test_a_grid_reads_values_in_any_form():
+    v, q, states, actions = BEST.v, BEST.q, list(MEADOW.states), list(MEADOW.actions)
+    backwards = rl.Table(v.values[::-1], states[::-1])
+    numbered = rl.Table(v.values, range(len(v)))
+    for form in v.values, v.as_grid(), v.as_grid().tolist(), dict(v.items()), backwards, numbered:
+        assert draw.grid(MEADOW, form).svg == draw.grid(MEADOW, v).svg
+    for form in [
+        q.values,
+        q.as_grid(),
+        rl.Table(q.values[:, ::-1], states, actions[::-1]),
+        dict(zip(states, q.values, strict=True)),
+        {state: dict(row.items()) for state, row in q.items()},
+        {(state, action): q[state, action] for state in states for action in actions},
+    ]:
+        assert draw.grid(MEADOW, q=form, arrows=form).svg == draw.grid(MEADOW, q=q, arrows=q).svg
+    assert list(find(draw.grid(MEADOW, {(0, 0): 7}), data_key="numbers")[0].itertext()) == ["7"]
+
+
+def test_a_grid_reads_policies_and_paths_in_any_form():
+    actions = MEADOW.actions
+    positions = np.array([actions.index(BEST.policy.get(s, "up")) for s in MEADOW.states])
+    for form in positions, BEST.policy.get, {s: {a: 1} for s, a in BEST.policy.items()}:
+        assert draw.grid(MEADOW, arrows=form).svg == draw.grid(MEADOW, arrows=BEST.policy).svg
+    walk = rl.rollout(MEADOW, BEST.policy)
+    squares = [(2, 0), *(step.next_state for step in walk.steps)]
+    wanted = draw.grid(MEADOW, path=squares, creature=(2, 0), mark=((2, 0), "up")).svg
+    for form in walk, np.array(squares):
+        assert draw.grid(MEADOW, path=form, creature=[2, 0], mark=[[2, 0], "up"]).svg == wanted
+
+
+def test_tiny_values_still_have_their_arrows():
+    tiny = BEST.q.values * 1e-20
+    assert draw.grid(MEADOW, arrows=tiny).svg == draw.grid(MEADOW, arrows=BEST.q).svg
+
+
+def test_a_graph_takes_results_arrays_and_dictionaries():
+    exam = rl.worlds.exam()
+    best = rl.solve(exam, discount=0.9)
+    wanted = draw.graph(exam, best.v, policy=best.policy).svg
+    assert draw.graph(exam, best).svg == wanted
+    for values, policy in [
+        (best.q, best),
+        (best.v.values, best.q.values.argmax(axis=1)),
+        (dict(reversed(list(best.v.items()))), np.eye(2)),
+    ]:
+        assert draw.graph(exam, values, policy=policy).svg == wanted
+    learned = rl.q_learning(exam, steps=50, discount=0.9)
+    assert draw.graph(exam, learned).svg == draw.graph(exam, learned.v, policy=learned.policy).svg
+
+
+def test_a_square_reads_its_notes_by_name():
+    assert (
+        draw.square({"left": 4, "down": 3, "right": 2, "up": 1}).svg
+        == draw.square([1, 2, 3, 4]).svg
+    )
+
+
 def test_a_large_grid_is_a_small_image():
     world = rl.World.from_map(["S#" + "." * 298] + ["." * 300] * 299)
     diagram = draw.grid(world, np.linspace(0, 1, len(world.states)))
@@ -157,6 +224,18 @@ def test_an_arm_never_pulled_has_no_guess():
         (lambda: draw.grid(MEADOW, creature=(1, 1)), "unknown state"),
         (lambda: draw.grid(MEADOW, mark=((0, 0), "rihgt")), "did you mean 'right'"),
         (lambda: draw.grid(MEADOW, wind=[1]), "7 columns"),
+        (lambda: draw.grid(BEST), "must be a World"),
+        (lambda: draw.graph(BEST), "must be a World"),
+        (lambda: draw.grid(MEADOW, BEST.policy), "a number, or one for each action"),
+        (lambda: draw.grid(MEADOW, object()), "a result, a Table"),
+        (lambda: draw.grid(MEADOW, rl.solve(rl.worlds.exam(), discount=0.9)), "unknown state"),
+        (lambda: draw.grid(MEADOW, arrows=BEST.v), "a policy or a Q table"),
+        (lambda: draw.grid(MEADOW, arrows={(0, 0): 1}), "unknown action 1"),
+        (lambda: draw.grid(MEADOW, path=3), "list of squares"),
+        (lambda: draw.grid(MEADOW, mark=3), "unknown state 3"),
+        (lambda: draw.square(BEST), "list of numbers"),
+        (lambda: draw.arms([[1, 2]]), "each arm"),
+        (lambda: draw.arms({"a": 1}), "estimates must be"),
         (lambda: draw.square([1, 2]), "four finite numbers"),
         (lambda: draw.strip(["a"], ["go"], []), "1 rewards"),
         (lambda: draw.arms([1, 2], counts=[1]), "each arm"),
