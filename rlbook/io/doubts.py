@@ -29,7 +29,7 @@ class UnreadColumns:
     """Watches for an ignored column whose heading and cells fit one that the file lacks."""
 
     def __init__(self, sheet: Sheet) -> None:
-        self.sheet = sheet
+        self.sheet, self.rows = sheet, 0
         self.suspects = [
             (place, name)
             for name, hint in HINTS.items()
@@ -44,9 +44,10 @@ class UnreadColumns:
 
     def watch(self, batch: Batch) -> None:
         """Drop the suspects that these rows rule out."""
+        self.rows += len(batch.rows)
         for place, name in list(self.suspects):
             cells = {cell.strip().rstrip("-–").lower() for cell in set(batch.columns[place])}
-            is_weight = name == "done" and cells <= {"1", "1.0"} and len(batch.rows) > 1
+            is_weight = name == "done" and cells <= {"1", "1.0"} and self.rows > 1
             if name == "done" and cells & ENDINGS:
                 self._ask(place, name)
             if not all(cell in FLAGS or (name != "done" and _is_number(cell)) for cell in cells):
@@ -99,7 +100,7 @@ class SplitNumbers:
                 line: (row, joined)
                 for line, row in zip(batch.lines, batch.rows, strict=True)
                 if len(row) > place + 1 and row[place + 1][:1].isdigit()
-                if (joined := self._joined(row, place)) and joined in batch.text[line]
+                if (joined := self._joined(row, place)) and joined in batch.written(line)
             }
             if self._is_filled(batch, place + 1, doubtful):
                 self.filled.add(place)

@@ -25,7 +25,7 @@ HEADINGS = {
     for heading in (name, *OTHER_NAMES.get(name, "").split())
 }
 HEADER_WITHIN = 100  # lines
-BATCH = 4000  # cells; larger batches are slower, because the garbage collector sees them
+BATCH = 2000  # cells; larger batches are slower, because the garbage collector sees them
 
 
 @dataclass
@@ -35,7 +35,11 @@ class Batch:
     columns: list[Sequence[str]]
     rows: list[list[str]]
     lines: list[int]  # the line on which each row begins
-    text: dict[int, str]  # each line as it was written
+    text: list[str]  # as written, up to the line on which the last row begins
+
+    def written(self, line: int) -> str:
+        """A line with its quotes and spaces."""
+        return self.text[line - self.lines[-1] - 1]
 
 
 class Sheet:
@@ -50,13 +54,12 @@ class Sheet:
     def batches(self) -> Iterator[Batch]:
         """The rows under the header that are not empty. Short ones are filled with empty cells."""
         lines, copy = tee(islice(self._lines(), self.header_line, None))
-        numbered, written = self._rows(lines), enumerate(copy, self.header_line + 1)
-        width, last = len(self.header), self.header_line
+        numbered, width, last = self._rows(lines), len(self.header), self.header_line
         while batch := list(islice(numbered, 1 + BATCH // width)):
             starts, rows = map(list, zip(*batch, strict=True))
             columns: list[Sequence[str]] = list(zip_longest(*rows, fillvalue=""))
             columns += [[""] * len(rows)] * (width - len(columns))
-            yield Batch(columns, rows, starts, dict(islice(written, starts[-1] - last)))
+            yield Batch(columns, rows, starts, list(islice(copy, starts[-1] - last)))
             last = starts[-1]
 
     def read(self, batch: Batch, name: str, meaning: Callable[[str], T]) -> list[T]:

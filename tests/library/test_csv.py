@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rlbook import World, solve, worlds
+from rlbook.io import sheets
 from rlbook.io import text as texts
 
 HEADER = "state,action,next,probability,reward"
@@ -279,9 +280,10 @@ def test_a_column_that_may_be_a_missing_one_is_asked_about(heading, cell, meant)
         (",weight", "1"),
     ],
 )
-def test_other_columns_are_ignored(columns, cells):
+def test_other_columns_are_ignored(columns, cells, monkeypatch):
+    monkeypatch.setattr(sheets, "BATCH", 7)  # two rows, and then one alone
     assert solve(
-        read(table(columns, *[f"1.0,{cells}"] * 2)), discount=0.9
+        read(table(columns, *[f"1.0,{cells}"] * 3)), discount=0.9
     ).start_value == pytest.approx(10)
 
 
