@@ -6,9 +6,8 @@
 """
 
 from rlbook import bandits, draw, policies, schedules, updates, worlds
-from rlbook._fast.solver.answers import backup, evaluate, reward_process, solve
-from rlbook._fast.solver.results import Solution, Sweep, Values
 from rlbook.dp import (
+    backup,
     modified_policy_iteration,
     policy_evaluation,
     policy_iteration,
@@ -24,6 +23,8 @@ from rlbook.rollouts import Rollout, Step, rollout
 from rlbook.runs.learned import Learned
 from rlbook.runs.live import Live, Update
 from rlbook.runs.plan import Options
+from rlbook.solutions import Solution, Sweep, Values
+from rlbook.solving import evaluate, reward_process, solve
 from rlbook.stepping import live
 from rlbook.tables import Table
 from rlbook.td import double_q_learning, expected_sarsa, q_learning, sarsa, td_prediction

@@ -1,21 +1,79 @@
-"""The textbook methods, one sweep at a time. For the answer alone, `solve` is much quicker."""
+"""Dynamic programming as the textbook writes it: one backup, and four ways to repeat it.
 
-from collections.abc import Iterator
+Each method yields its sweeps, for watching. For the answer alone, `solve` is much quicker.
+"""
 
-from rlbook._fast.solver.answers import Estimates, exact_values
-from rlbook._fast.solver.bellman import action_values, average_values, best_values, sweep_in_place
-from rlbook._fast.solver.referee import Referee
-from rlbook._fast.solver.results import Sweep
-from rlbook.checks import count
+from collections.abc import Iterator, Mapping
+from functools import partial
+
+import numpy as np
+
+from rlbook._fast.solver.model import live_states, model_of
+from rlbook._fast.solver.optimum import explained, policy_values
+from rlbook._fast.solver.stopping import StoppingRule
+from rlbook._fast.solver.ties import Ties
+from rlbook.checks import between, count
 from rlbook.io.policy import Policy, pair_probabilities
+from rlbook.io.values import Estimates, read_values
+from rlbook.solutions import Sweep, Values
+from rlbook.tables import Floats, Table
 from rlbook.world import World
+
+
+def action_values(world: World, v: Floats, discount: float, pairs: slice | None = None) -> Floats:
+    """The Bellman backup: each action's mean reward, plus the discounted value of where it leads.
+
+    It gives one number for each of the world's (state, action) pairs, or for a slice of them.
+    """
+    first = world.first_outcome[slice(pairs.start, pairs.stop + 1) if pairs else slice(None)]
+    outcomes = slice(first[0], first[-1])
+    later = np.where(world.done[outcomes], 0, v[world.next_state[outcomes]])
+    targets = world.reward[outcomes] + discount * later
+    return np.add.reduceat(world.probability[outcomes] * targets, first[:-1] - first[0])
+
+
+def sweep(
+    world: World, v: Floats, discount: float, chances: Floats | None = None, in_place: bool = False
+) -> Floats:
+    """Give each state its best action's value or, with a policy's `chances`, their average."""
+    v, live = v.copy(), live_states(world)
+    with explained(world):
+        if in_place:  # Gauss-Seidel: each state sees the new values of those before it
+            for state in live:
+                pairs = slice(*world.first_pair[state : state + 2])
+                q = action_values(world, v, discount, pairs)
+                v[state] = q.max() if chances is None else chances[pairs] @ q
+        elif chances is None:
+            v[live] = np.maximum.reduceat(action_values(world, v, discount), world.first_pair[live])
+        else:
+            q = action_values(world, v, discount)
+            v[live] = np.add.reduceat(chances * q, world.first_pair[live])
+    return v
+
+
+def backup(world: World, v: Estimates, discount: float, *, policy: Policy | None = None) -> Values:
+    """One Bellman backup of every state from the estimates `v`.
+
+    `v` is one number for all, `{state: value}` (0 if left out), a `Table` or an array. The
+    result's `q` is each action's reward plus the discounted `v` of where it leads. Its `v` is
+    the largest of those or, given a policy, their average under that policy.
+
+    >>> import rlbook as rl
+    >>> step = backup(rl.worlds.chain(), {"B": -1, "C": 4.5}, discount=0.9, policy="random")
+    >>> round(step.q["B", "right"], 3), round(step.v["B"], 3)
+    (3.05, 1.025)
+    """
+    discount, old = checked(world, discount), _read("v", v, world)
+    chances = None if policy is None else pair_probabilities(world, policy)
+    new = sweep(world, old, discount, chances)
+    return Values(world, discount, new, partial(action_values, world, old, discount))
 
 
 def policy_evaluation(
     world: World,
     policy: Policy,
-    *,
     discount: float,
+    *,
     in_place: bool = False,
     initial: Estimates | None = None,
     sweeps: int | None = None,
@@ -30,21 +88,22 @@ def policy_evaluation(
     >>> round(first.v["C"], 2), round(second.v["C"], 2)
     (4.5, 4.05)
     """
-    chances = pair_probabilities(world, policy)
-    referee = Referee(world, discount, tolerance, sweeps, chances)
-    v = referee.first_values(initial)
-    while not referee.finished:
-        if in_place:
-            v = sweep_in_place(world, v, discount, chances)
-        else:
-            v = average_values(world, action_values(world, v, discount), chances)
-        yield referee.record(v)
+    discount, chances = checked(world, discount), pair_probabilities(world, policy)
+    rule = StoppingRule(world, discount, tolerance, sweeps, chances)
+
+    def loop(v: Floats) -> Iterator[Sweep]:
+        while not rule.done:
+            old, v = v, sweep(world, v, discount, chances, in_place)
+            rule.check(v, residual=discount * abs(v - old).max())
+            yield _record(rule, v, old)
+
+    return loop(_read("initial", 0 if initial is None else initial, world))
 
 
 def value_iteration(
     world: World,
-    *,
     discount: float,
+    *,
     in_place: bool = False,
     initial: Estimates | None = None,
     sweeps: int | None = None,
@@ -57,48 +116,69 @@ def value_iteration(
         discount: From 0 to 1.
         in_place: Use each new value at once, in the order of the states. Otherwise a sweep
             reads one array and writes another.
-        initial: The values to begin from. Zeros, unless at discount 1 they could mislead.
+        initial: The values to begin from, as for `backup`. Zeros, unless at discount 1 they
+            could mislead.
         sweeps: Make exactly this many sweeps, however near or far the answer is.
-        tolerance: Without `sweeps`, stop once every value is this close to the truth.
+        tolerance: Without `sweeps`, stop once every value must be this close to the truth: when
+            the largest change times discount / (1 - discount) is no more than this.
 
     >>> import rlbook as rl
     >>> [round(sweep.v["A"], 2) for sweep in value_iteration(rl.worlds.chain(), discount=0.9)]
     [-1.0, -1.9, 6.2, 6.2]
     """
-    referee = Referee(world, discount, tolerance, sweeps)
-    v = referee.first_values(initial)
-    while not referee.finished:
-        if in_place:
-            v = sweep_in_place(world, v, discount)
-        else:
-            v = best_values(world, action_values(world, v, discount))
-        yield referee.record(v)
+    discount = checked(world, discount)
+    rule = StoppingRule(world, discount, tolerance, sweeps)
+
+    def loop(v: Floats) -> Iterator[Sweep]:
+        while not rule.done:
+            old, v = v, sweep(world, v, discount, in_place=in_place)
+            rule.check(v, residual=discount * abs(v - old).max())
+            yield _record(rule, v, old, rule.error)
+
+    return loop(rule.first_values() if initial is None else _read("initial", initial, world))
 
 
 def policy_iteration(
-    world: World, policy: Policy | None = None, *, discount: float, tolerance: float = 1e-8
+    world: World,
+    policy: Policy | float | None = None,
+    discount: float | None = None,
+    *,
+    tolerance: float = 1e-8,
 ) -> Iterator[Sweep]:
     """Evaluate a policy exactly, switch to better actions, and repeat until there are none.
 
     Each sweep has one policy's values as `v` and the improved policy as `policy`. Unless one is
-    given, the first policy is the random one, provided that it has finite values.
+    given, the first policy is the random one, provided that it has finite values. With no policy,
+    the discount may take its place.
 
     >>> import rlbook as rl
-    >>> [round(sweep.v["A"], 2) for sweep in policy_iteration(rl.worlds.chain(), discount=0.9)]
+    >>> [round(sweep.v["A"], 2) for sweep in policy_iteration(rl.worlds.chain(), 0.9)]
     [-0.7, 6.2]
     """
-    referee = Referee(world, discount, tolerance)
-    chances = referee.first_policy() if policy is None else pair_probabilities(world, policy)
-    while not referee.finished:
-        v = exact_values(world, chances, discount, tolerance / 2)
-        yield referee.record(v, exact=True)
-        chances = referee.greedy(v)
+    if isinstance(policy, int | float | np.number):
+        if discount is not None:
+            raise ValueError(f"policy must be a policy or be left out, not {policy}")
+        return policy_iteration(world, None, float(policy), tolerance=tolerance)
+    rule = StoppingRule(world, checked(world, discount), tolerance)
+
+    def loop(chances: Floats, discount: float) -> Iterator[Sweep]:
+        v, tried = np.zeros(len(world.states)), set()
+        while not rule.done:
+            tried.add(hash(chances.tobytes()))
+            old, v = v, policy_values(world, chances, discount, tolerance / 1e4)
+            gain = sweep(world, v, discount) - sweep(world, v, discount, chances)
+            chances = _greedy(world, v, discount)
+            rule.check(v, residual=gain.max(), is_stuck=hash(chances.tobytes()) in tried)
+            yield _record(rule, v, old, rule.error)
+
+    first = rule.first_policy() if policy is None else pair_probabilities(world, policy)
+    return loop(first, rule.discount)
 
 
 def modified_policy_iteration(
     world: World,
-    *,
     discount: float,
+    *,
     backups: int = 5,
     initial: Estimates | None = None,
     sweeps: int | None = None,
@@ -114,10 +194,50 @@ def modified_policy_iteration(
     >>> round(last.v["tired"], 2), last.policy["tired"]
     (19.35, 'rest')
     """
-    referee = Referee(world, discount, tolerance, sweeps)
-    v = referee.first_values(initial, from_below=True)
-    while not referee.finished:
-        chances = referee.greedy(v)
-        for _ in range(count("backups", backups)):
-            v = average_values(world, action_values(world, v, discount), chances)
-        yield referee.record(v)
+    discount, backups = checked(world, discount), count("backups", backups)
+    rule = StoppingRule(world, discount, tolerance, sweeps)
+
+    def loop(v: Floats) -> Iterator[Sweep]:
+        while not rule.done:
+            old, chances = v, _greedy(world, v, discount)
+            for _ in range(backups):
+                v = sweep(world, v, discount, chances)
+            rule.check(v, residual=abs(sweep(world, v, discount) - v).max())
+            yield _record(rule, v, old, rule.error)
+
+    if initial is None:
+        return loop(rule.first_values(from_below=True))
+    return loop(_read("initial", initial, world))
+
+
+def checked(world: World, discount: object) -> float:
+    """Check the two arguments that every exact method takes, and return the discount."""
+    if not isinstance(world, World):
+        raise ValueError(
+            f"world must be a World, not {world!r:.60}: use one of World's from_ methods"
+        )
+    return between("discount", discount, 0, 1)
+
+
+def _read(name: str, estimates: Estimates, world: World) -> Floats:
+    if isinstance(estimates, Mapping | Table):
+        for state, _ in estimates.items():
+            world.states.index(state)  # a misspelt state must not pass for one that is left out
+    return read_values(name, estimates, world, missing=0)
+
+
+def _ties(world: World, v: Floats, discount: float, error: float | None = None) -> Ties:
+    return Ties(model_of(world, discount), v[live_states(world)], error)
+
+
+def _greedy(world: World, v: Floats, discount: float) -> Floats:
+    """The policy that takes a best action by `v`, as a chance for each pair."""
+    chances = np.zeros(len(world.pair_state))
+    chances[_ties(world, v, discount).policy] = 1
+    return chances
+
+
+def _record(rule: StoppingRule, v: Floats, old: Floats, error: float | None = None) -> Sweep:
+    world, discount, change = rule.world, rule.discount, float(abs(v - old).max())
+    q, ties = partial(action_values, world, v, discount), partial(_ties, world, v, discount, error)
+    return Sweep(world, discount, v, q, ties, number=rule.number, change=change)

@@ -1,68 +1,45 @@
-"""Solving to 1e-6 at discount 0.99, beside QuantEcon's DiscreteDP with its best method.
+"""Solving to 1e-6 beside QuantEcon's DiscreteDP, with its best method for each world and discount.
 
-Warm: one more solve of a world that is already built, with QuantEcon's code already compiled.
-Neither side is timed arranging its arrays, which QuantEcon does when a problem is made and rlbook
-on a world's first solve; neither keeps any values. Whole process: start Python, import, load the
-same arrays, build and solve, with numba's cache on disk already filled.
+Warm: one more solve, for values and a policy, of a world that is already built, with QuantEcon's
+code already compiled. Neither side is timed arranging its arrays, which QuantEcon does when a
+problem is made and rlbook on a world's first solve; neither keeps any values. Whole process: start
+Python, import, load the same arrays, build and solve, with numba's cache on disk already filled.
 """
 
 import pickle
 import subprocess
 import sys
 from functools import partial
+from statistics import geometric_mean
 
-import gymnasium
 import numpy as np
 import scipy.sparse
 from quantecon.markov import DiscreteDP
 
 import rlbook as rl
+from tests.benchmarks.families import HELD_OUT, TUNED_ON
 from tests.benchmarks.measuring import Row, timed
 
-DISCOUNT, TOLERANCE = 0.99, 1e-6
-METHODS = [("policy_iteration", 20), ("value_iteration", 20)]
-METHODS += [("modified_policy_iteration", k) for k in (5, 10, 20, 40, 80)]
-
+DISCOUNTS, TOLERANCE = (0.9, 0.99, 0.999), 1e-6
+WHOLE_PROCESS = {"Tic-tac-toe", "Stock control", "Open field"}  # at discount 0.99
+FILLS_IN = {"Random"}  # one factorisation takes longer than a hundred whole solves by MPI
+MOST_DENSE_CELLS = 30_000_000
 
 OURS = f"""
 import pickle, sys, rlbook as rl
 from rlbook.io.listing import Listing
 world = rl.World(Listing(*pickle.load(open(sys.argv[1], "rb"))))
-rl.solve(world, discount={DISCOUNT}, tolerance={TOLERANCE}).v
+rl.solve(world, discount=0.99, tolerance={TOLERANCE}).chosen_pairs
 """
 PEER = """
 import pickle, sys
 from quantecon.markov import DiscreteDP
-arrays, method, settings = pickle.load(open(sys.argv[1], "rb"))
-DiscreteDP(*arrays).solve(method, **settings)
+arrays, settings = pickle.load(open(sys.argv[1], "rb"))
+DiscreteDP(*arrays).solve(**settings)
 """
 
 
-def slippery_grid(side):
-    rows = ["." * side] * (side - 1) + ["." * (side - 1) + "G"]
-    return rl.World.from_map(rows, step_reward=-1, slip=0.2)
-
-
-def random_world(states=10_000, actions=10, outcomes=10):
-    rng, here = np.random.default_rng(0), np.arange(states).repeat(outcomes)
-    matrices = []
-    for _ in range(actions):
-        chances = rng.dirichlet(np.ones(outcomes), states).ravel()
-        there = rng.integers(states, size=len(here))
-        matrices.append(scipy.sparse.coo_array((chances, (here, there)), (states, states)))
-    return rl.World.from_arrays(matrices, rng.random((states, actions)))
-
-
-WORLDS = {
-    "FrozenLake 8×8": lambda: rl.World.from_gymnasium(gymnasium.make("FrozenLake8x8-v1")),
-    "Taxi": lambda: rl.World.from_gymnasium(gymnasium.make("Taxi-v4")),
-    "Slippery 100×100 grid": partial(slippery_grid, 100),
-    "Slippery 300×300 grid": partial(slippery_grid, 300),
-    "Random, 10,000 states": random_world,
-}
-
-
-def peer_arrays(world, discount=DISCOUNT):
+def peer_arrays(world, discount):
     """DiscreteDP's sparse form. Endings lead to one extra state, as terminal states do."""
     end, pairs = len(world.states), len(world.pair_state)
     idle = np.append(np.flatnonzero(np.diff(world.first_pair) == 0), [end] * int(world.done.any()))
@@ -87,46 +64,87 @@ def our_arrays(world):
     return world.states, world.actions, *pairs, *outcomes
 
 
-def settings(method, k):
-    """QuantEcon promises half its epsilon. Its policy iteration can swap tied actions for ever."""
-    most = 20 if method == "policy_iteration" else 100_000
-    return {"k": k, "epsilon": 2 * TOLERANCE, "max_iter": most}
+def solve(world, discount):
+    best = rl.solve(world, discount, tolerance=TOLERANCE)
+    return np.asarray(best.v), best.chosen_pairs
+
+
+def agrees(result, answer):
+    return abs(result.v[: len(answer)] - answer).max() <= 2 * TOLERANCE
+
+
+def policy_iteration(problem, answer, seconds):
+    """Its settings, if it is right within `seconds`.
+
+    It can swap tied actions for ever, so it is told how many policies it needs to be right.
+    """
+    v, rounds = None, 0
+    while seconds > 0:
+        result, spent = timed(partial(problem.solve, "pi", v_init=v, max_iter=1))
+        v, rounds, seconds = result.v, rounds + 1, seconds - spent / 2  # a restart costs extra
+        if agrees(result, answer):
+            return {"method": "pi", "max_iter": rounds}
+    return None
+
+
+def iteration(method, k, problem, answer, seconds):
+    """Its settings, if it stops within `seconds`. QuantEcon promises half its epsilon."""
+    settings = {"method": method, "k": k, "epsilon": 2 * TOLERANCE}
+    each = timed(partial(problem.solve, **settings, max_iter=10), 2)[1] / 10
+    settings["max_iter"] = int(min(1.5 * seconds / each, 100_000)) + 10
+    result = problem.solve(**settings)
+    if result.num_iter == settings["max_iter"]:
+        return None
+    assert agrees(result, answer)
+    return settings
+
+
+def best_peer(arrays, answer, fills_in):
+    """QuantEcon's quickest way: its name, arrays and settings. One that falls behind is dropped."""
+    rewards, moves, *rest = arrays
+    forms = {"sparse": arrays}
+    if np.prod(moves.shape) <= MOST_DENSE_CELLS:
+        forms["dense"] = (rewards, moves.toarray(), *rest)
+    methods = {f"MPI, k = {k}": partial(iteration, "mpi", k) for k in (20, 80, 5, 10, 40, 160, 320)}
+    methods["value iteration"] = partial(iteration, "vi", 0)
+    if not fills_in:
+        methods["policy iteration"] = policy_iteration
+    least, best = np.inf, None
+    for form, given in forms.items():
+        problem = DiscreteDP(*given)
+        for name, settings_for in methods.items():
+            if settings := settings_for(problem, answer, least):
+                seconds = timed(partial(problem.solve, **settings), seconds=0.1)[1]
+                if seconds < least:
+                    least, best = seconds, (f"{name}, {form}", given, settings)
+    return best
 
 
 def whole_process(script, data, path):
     path.write_bytes(pickle.dumps(data))
     run = partial(subprocess.run, [sys.executable, "-c", script, path], check=True)
-    return timed(run, repeats=2, seconds=1)[1]
-
-
-def best_peer(arrays, answer):
-    """QuantEcon's quickest method, as a name, a `k` and a call. Each must agree with `answer`."""
-    problem, trials = DiscreteDP(*arrays), []
-    for method, k in METHODS:
-        if method == "policy_iteration" and len(answer) > 1000:
-            continue  # a sparse factorisation for each policy: far behind on the large worlds
-        if method == "value_iteration" and len(arrays[0]) > 50_000:
-            continue  # several times behind its modified policy iteration there
-        work = partial(problem.solve, method, **settings(method, k))
-        result, seconds = timed(work, repeats=2, seconds=0.2)
-        np.testing.assert_allclose(result.v[: len(answer)], answer, rtol=0, atol=2 * TOLERANCE)
-        trials.append((seconds, method, k, work))
-    return min(trials)[1:]
-
-
-def solve(world):
-    return np.asarray(rl.solve(world, discount=DISCOUNT, tolerance=TOLERANCE).v)
+    return timed(run, repeats=2)[1]
 
 
 def measure(scratch):
-    path = scratch / "world.pickle"
-    for name, make in WORLDS.items():
+    path, warm, whole = scratch / "world.pickle", [], []
+    for name, make in (TUNED_ON | HELD_OUT).items():
         world = make()
-        arrays = peer_arrays(world)
-        method, k, their_solve = best_peer(arrays, solve(world))
-        beside = method.replace("_", " ").replace("modified policy iteration", f"MPI, k = {k}")
-        ours = whole_process(OURS, our_arrays(world), path)
-        peer = whole_process(PEER, (arrays, method, settings(method, k)), path)
-        yield Row(f"{name}, whole process", ours, peer, 2, 5, note=f"beside {beside}")
-        ours, peer = (timed(work, 3, 1)[1] for work in (partial(solve, world), their_solve))
-        yield Row(f"{name}, warm", ours, peer, 1, 2, note=f"beside {beside}")
+        about = f"{len(world.states):,} states" + ", held out" * (name in HELD_OUT)
+        for discount in DISCOUNTS:
+            answer = solve(world, discount)[0]
+            beside, arrays, settings = best_peer(
+                peer_arrays(world, discount), answer, name in FILLS_IN
+            )
+            works = partial(solve, world, discount), partial(DiscreteDP(*arrays).solve, **settings)
+            ours, peer = (timed(work, 3, 0.3)[1] for work in works)
+            note = f"{about}; beside {beside}"
+            warm.append(Row(f"{name} at {discount}, warm", ours, peer, must=0.9, note=note))
+            yield warm[-1]
+            if name in WHOLE_PROCESS and discount == 0.99:
+                ours = whole_process(OURS, our_arrays(world), path)
+                peer = whole_process(PEER, (arrays, settings), path)
+                whole.append(Row(f"{name} at 0.99, whole process", ours, peer, 2, 5, note=note))
+    ours, peer = (geometric_mean(getattr(row, side) for row in warm) for side in ("ours", "peer"))
+    yield Row("Geometric mean, warm", ours, peer, aim=2, note=f"of the {len(warm)} rows above")
+    yield from whole

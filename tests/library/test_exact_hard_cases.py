@@ -76,7 +76,7 @@ def test_a_free_loop_keeps_no_value_that_it_cannot_earn(method):
 
 def test_sweeps_told_to_begin_at_zero_say_when_they_settle_wrongly():
     assert [*rl.value_iteration(TEMPTING, discount=1, sweeps=5)][-1].v["A"] == 1
-    with pytest.raises(ValueError, match="settled 1 away"):
+    with pytest.raises(ValueError, match="a loop keeps whatever value"):
         list(rl.value_iteration(TEMPTING, discount=1, initial=0))
 
 
@@ -114,7 +114,7 @@ def test_a_backup_is_one_sweep():
     assert rl.backup(world, first.v, discount=0.9).v["B"] == step.q["B", "right"] == 3.05
 
 
-@patch("rlbook._fast.solver.referee.MOST_SWEEPS", 50)
+@patch("rlbook._fast.solver.stopping.MOST_SWEEPS", 50)
 def test_sweeps_that_converge_too_slowly_end_with_an_error():
     with pytest.raises(ValueError, match="not converged in 50 sweeps"):
         list(rl.value_iteration(lingering(0.001), discount=1))
@@ -162,9 +162,109 @@ def test_a_shortcut_that_almost_never_works():
     safe = [(s, "walk", s + 1, 1, -1, s == 199) for s in range(200)]
     assert rl.solve(rows(risky + safe), discount=1).v[2] == pytest.approx(-198, abs=1e-8)
     free = [(*row[:4], float(row[5]), row[5]) for row in risky]
-    for hopeless in (risky, free):
-        with pytest.raises(ValueError, match="episodes last too long"):
-            rl.solve(rows(hopeless), discount=1)
+    assert rl.solve(rows(free), discount=1).v[0] == pytest.approx(1, abs=1e-8)
+    assert rl.solve(rows(risky), discount=1).v[0] == pytest.approx(2 - 2**102, rel=1e-14)
+
+
+def slow_sure_thing(length, prize=1, chance=1):
+    """Trying advances one time in ten, or else starts again. Quitting pays 0.5."""
+    table = [
+        (length, "take", "end", chance, prize, True),
+        (length, "take", "end", 1 - chance, 0, 1),
+    ]
+    for s in range(length):
+        table += [
+            (s, "quit", "end", 1, 0.5, True),
+            (s, "try", 0, 0.9, 0),
+            (s, "try", s + 1, 0.1, 0),
+        ]
+    return rows(table, start=0)
+
+
+@pytest.mark.parametrize("length", [5, 13, 17, 30, 400])
+@pytest.mark.parametrize(("prize", "chance", "worth"), [(1, 1, 1), (1, 0.7, 0.7), (0.4, 1, 0.5)])
+def test_a_slow_sure_thing_is_not_overlooked(length, prize, chance, worth):
+    best = rl.solve(slow_sure_thing(length, prize, chance), discount=1)
+    assert best.start_value == pytest.approx(worth, abs=1e-8)
+    assert rl.evaluate(best.world, best.policy, 1).start_value == pytest.approx(worth, abs=1e-8)
+
+
+def test_what_is_too_slow_to_pin_down_is_refused():
+    with pytest.raises(ValueError, match="episodes last too long"):
+        rl.solve(slow_sure_thing(1000), discount=1)
+    for method in (rl.value_iteration, rl.policy_iteration, rl.modified_policy_iteration):
+        with pytest.raises(ValueError, match="episodes can last too long"):
+            list(method(slow_sure_thing(30), discount=1))
+
+
+@pytest.mark.parametrize("discount", [1 - 1e-14, 1 - 2**-53])
+def test_a_discount_next_to_1(discount):
+    best = rl.solve(rl.worlds.cliff(), discount)
+    assert best.start_value == pytest.approx(-13, abs=1e-8)
+
+
+@every_method
+@pytest.mark.parametrize("scale", [1e-9, 1e-100])
+def test_small_rewards_get_as_many_digits(method, scale):
+    exam = rl.worlds.exam()
+    small = rows([(s, a, to, p, reward * scale) for s, a, to, p, reward, *_ in exam.rows()])
+    expected = method(exam, discount=0.9).v.values
+    assert method(small, discount=0.9).v.values / scale == pytest.approx(expected, abs=1e-7)
+
+
+@pytest.mark.parametrize("discount", [0.5, 0.9, 0.99])
+def test_sweeps_stop_by_the_textbooks_bound(discount):
+    *early, final = rl.value_iteration(rl.worlds.exam(), discount, tolerance=1e-3)
+    factor = discount / (1 - discount)
+    assert final.change * factor <= 1e-3 < early[-1].change * factor
+
+
+@pytest.mark.parametrize("discount", [0.9, 1])
+def test_value_iteration_does_not_look_at_the_answer(discount):
+    with patch("rlbook._fast.solver.stopping.best_values", side_effect=AssertionError):
+        *_, final = rl.value_iteration(rl.worlds.gambler(goal=20), discount)
+    np.testing.assert_allclose(final.v, rl.solve(final.world, discount).v, rtol=0, atol=1e-8)
+
+
+def test_values_may_be_given_in_any_form():
+    world, values = rl.worlds.chain(), [1, 0, 3, 0]
+    for given in (np.array(values), values, {"A": 1, "C": 3}, world.state_table(values)):
+        assert list(rl.backup(world, given, 0.5).v) == pytest.approx([-0.65, 0.5, 10, 0])
+        for method in (rl.value_iteration, partial(rl.modified_policy_iteration, backups=1)):
+            first = next(method(world, 0.5, initial=given))
+            assert list(first.v) == pytest.approx([-0.65, 0.5, 10, 0])
+    with pytest.raises(ValueError, match="unknown state 'tierd': did you mean 'tired'"):
+        rl.backup(rl.worlds.exam(), {"tierd": 1}, 0.9)
+
+
+def test_the_discount_may_be_given_by_position():
+    exam = rl.worlds.exam()
+    for sweeps in (
+        rl.value_iteration(exam, 0.5),
+        rl.modified_policy_iteration(exam, 0.5),
+        rl.policy_evaluation(exam, "random", 0.5),
+        rl.policy_iteration(exam, "random", 0.5),
+        rl.policy_iteration(exam, 0.5),
+    ):
+        assert next(sweeps).discount == 0.5
+
+
+@pytest.mark.parametrize(
+    ("method", "options"),
+    [
+        (rl.value_iteration, {"discount": 2}),
+        (rl.value_iteration, {"sweeps": 0}),
+        (rl.value_iteration, {"initial": [1, 2, 3]}),
+        (rl.modified_policy_iteration, {"backups": 0}),
+        (rl.policy_iteration, {"tolerance": -1}),
+        (rl.policy_iteration, {"discount": None}),
+        (rl.policy_iteration, {"policy": 0.5}),
+        (rl.policy_evaluation, {"policy": "greedy"}),
+    ],
+)
+def test_a_generator_checks_its_arguments_at_the_call(method, options):
+    with pytest.raises(ValueError, match=next(iter(options))):
+        method(rl.worlds.exam(), **{"discount": 0.9} | options)
 
 
 @pytest.mark.parametrize("discount", [0.9, 0.999, 1])
@@ -206,7 +306,7 @@ def test_bad_arguments_are_refused_by_name(options):
 
 
 @pytest.mark.parametrize("discount", [0.9999, 1])
-def test_a_map_solved_strip_by_strip_matches_a_sparse_solver(discount):
+def test_a_walk_among_walls_matches_a_sparse_solver(discount):
     squares = np.random.default_rng(0).choice(list("..........#"), (47, 43))
     squares[:, 0], squares[::2, :], squares[0, 0] = ".", ".", "G"
     world = rl.World.from_map(map("".join, squares), step_reward=-1, slip=0.2)

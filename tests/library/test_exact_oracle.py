@@ -1,10 +1,10 @@
 """The exact methods against independent answers, on random worlds."""
 
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 from fractions import Fraction
 from functools import partial
 from random import Random
-from unittest.mock import patch
+from unittest.mock import Mock, patch
 
 import numpy as np
 import pytest
@@ -14,6 +14,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import rlbook as rl
+from rlbook._fast.solver.model import NotConverged
 from tests.library import exact_oracle as oracle
 
 seeded = partial(settings, derandomize=True, deadline=None, database=None)
@@ -50,20 +51,32 @@ def check_solution(rules, discount, solve):
             assert gap <= 4e-8 if action in best.best_actions[state] else gap > 0
 
 
+@contextmanager
 def as_if_large():
     """Send tiny worlds down the paths that large ones take."""
-    return patch("rlbook._fast.solver.optimal.FEW_STATES", 0), patch(
-        "rlbook._fast.solver.relaxation.BLOCK", 2
-    )
+    with (
+        patch("rlbook._fast.solver.sparse.FEW_ENTRIES", 0),
+        patch("rlbook._fast.solver.linear.FEW_STATES", 0),
+        patch("rlbook._fast.solver.iteration.FEW_STATES", 0),
+        patch("rlbook._fast.solver.undiscounted.FEW_STATES", 0),
+    ):
+        yield
 
 
-@seeded(max_examples=400)
-@given(tiny_worlds, discounts, st.booleans())
-@example(oracle.random_rules(Random(891)), 0.999999, True)  # sweeps begin far from values near 0
-@example(oracle.random_rules(Random(300520)), 1, True)  # they stall on a loop that cancels
-def test_solve_matches_the_best_of_all_policies(rules, discount, large):
-    sweeps, blocks = as_if_large() if large else (nullcontext(), nullcontext())
-    with sweeps, blocks:
+def in_decimals():
+    """Send them down the path that is taken when floats do not suffice."""
+    refusal = Mock(side_effect=NotConverged)
+    return patch.multiple("rlbook._fast.solver.undiscounted", refine=refusal)
+
+
+@seeded(max_examples=600)
+@given(tiny_worlds, discounts, st.sampled_from([nullcontext, as_if_large, in_decimals]))
+@example(
+    oracle.random_rules(Random(891)), 0.999999, as_if_large
+)  # sweeps begin far from values near 0
+@example(oracle.random_rules(Random(300520)), 1, as_if_large)  # they stall on a loop that cancels
+def test_solve_matches_the_best_of_all_policies(rules, discount, path):
+    with path():
         check_solution(rules, discount, rl.solve)
 
 

@@ -1,137 +1,220 @@
-"""The values of one policy, by solving its linear equations: v = reward + moves @ v."""
+"""One policy's linear equations, x = b + moves @ x, by whichever method is cheapest.
+
+Costs are rough times, in units of one entry of a sparse product.
+"""
 
 import math
-from dataclasses import replace
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
-from rlbook._fast.solver.model import ROUNDING, Model, TooSlow, solve_dense
-from rlbook._fast.solver.relaxation import Blocks
-from rlbook._fast.solver.sparse import Layers, Runs, Sparse
-from rlbook.tables import Floats
+from rlbook._fast.solver.elimination import Elimination
+from rlbook._fast.solver.model import Model, NotConverged
+from rlbook._fast.solver.sparse import Matrix, Sparse, spans
+from rlbook.tables import Bools, Floats, Ints
 
-FEW_STATES = 150  # up to here a full matrix is the quickest way
-DENSE_STATES = 1500  # and up to here it is still affordable
-
-
-def policy_values(chain: Model, growth: int = 0) -> Floats:
-    """Solve a model that has one pair in each state and its discount folded in."""
-    if len(chain) > DENSE_STATES and not growth and (v := _by_strips(chain)) is not None:
-        return v
-    if len(chain) > FEW_STATES and (v := _by_elimination(chain, growth)) is not None:
-        return v
-    if len(chain) <= DENSE_STATES:
-        return chain.solved()
-    blocks = Blocks(chain)
-    if not (blocks.is_corridor and growth == 0) and (v := _by_bicgstab(chain, blocks)) is not None:
-        return v
-    if growth == 0 and len(chain.moves.column) < 5_000_000:
-        return policy_values(chain, growth=400)
-    raise TooSlow
+FEW_STATES = 100  # up to here a dense solve costs less than deciding how to solve
+MOST_COST = 2e10  # of one direct solve; more would also take too much memory
+PYTHON_COST = 150  # of one multiplication in `Elimination`
 
 
-def _by_strips(chain: Model) -> Floats | None:
-    """Solve a map row by row. None unless each strip of states leads only to the two beside it.
+class Chain:
+    """The equations of the policy that takes these pairs, and each way to solve them."""
 
-    Each strip's values become an offset plus a matrix times the next strip's values.
-    """
-    size, moves = len(chain), chain.moves
-    row = moves.rows.owner
-    column = np.where(moves.weight > 0, moves.column, row)
-    width = int(abs(column - row).max())
-    if not 10 < width <= min(300, size / 10, 3e7 / size):
-        return None
-    order = row.argsort(kind="stable")
-    edges = row[order].searchsorted(np.arange(0, size + width, width))
-    paid = np.ones((-size // width * -width, 2))  # spare states fill the last strip, and just end
-    paid[:size, 0], paid[:size, 1] = chain.reward, chain.leak
-    strips = [np.zeros((width, width + 2))]  # each: the matrix, the offset, the chance of ending
-    for i, own in enumerate(np.split(order, edges[1:-1])):
-        cell = row[own] % width * 3 * width + column[own] - (i - 1) * width
-        cells = np.bincount(cell, moves.weight[own], 3 * width * width).reshape(width, -1)
-        back, within, onward = np.hsplit(cells, 3)
-        through = back @ strips[-1]
-        right = np.hstack([onward, paid[i * width :][:width] + through[:, width:]])
-        leaving = onward.sum(axis=1) + right[:, -1]
-        strips.append(solve_dense(-within - through[:, :width], leaving, right))
-    v = [np.zeros(width)]
-    for strip in reversed(strips[1:]):
-        v.append(strip[:, :width] @ v[-1] + strip[:, width])
-    return np.concatenate(v[::-1])[:size]
+    def __init__(self, model: Model, choice: Ints) -> None:
+        self.model, self.choice, self.size = model, choice.copy(), len(choice)
+        source, rows = self._rows(choice)
+        self.moves = source[rows]
+        self.is_dense = isinstance(source, np.ndarray)
+        self.is_scipy = not (self.is_dense or isinstance(source, Sparse))
+        weights = self.moves if self.is_dense else self.moves.data
+        weights *= model.discount
+        per_entry = 0.25 if self.is_dense else 1 if self.is_scipy else 3
+        self.sweep_cost = per_entry * weights.size + self.size + 4000
+        self.dense_cost = self.size**3 / 50 + 8 * self.size**2
+
+    def _rows(self, pairs: Ints) -> tuple[Any, Ints]:
+        packed = self.model.packed
+        return (packed[0], packed[1][pairs]) if packed else (self.model.moves, pairs)
+
+    def switched(self, states: Ints, choice: Ints) -> "Chain":
+        """The chain once these states have new pairs: this one, overwritten, if their rows fit."""
+        if not self.is_scipy or len(states) > self.size / 8:
+            return Chain(self.model, choice)
+        (source, rows), moves = self._rows(choice[states]), self.moves
+        sizes = source.indptr[rows + 1] - source.indptr[rows]
+        if (sizes != moves.indptr[states + 1] - moves.indptr[states]).any():
+            return Chain(self.model, choice)
+        old, new = spans(moves.indptr[states], sizes), spans(source.indptr[rows], sizes)
+        moves.data[old] = self.model.discount * source.data[new]
+        moves.indices[old], self.choice[states] = source.indices[new], choice[states]
+        return self
+
+    def sweep(
+        self, b: Floats, target: float, most: float, *, hopeful: bool = False
+    ) -> tuple[Floats, float, int]:
+        """Up to `most` sweeps from 0: x, its residual and their number.
+
+        If `hopeful`, it goes on only while `target` looks to be within reach.
+        """
+        x, term, count, batch, left = np.zeros(self.size), b, 0, 4, math.inf
+        while True:
+            low, high, before = float(term.min()), float(term.max()), left
+            left = max(high, -low)
+            if self.model.never_ends:  # what all states share is a geometric series, summed at once
+                left, shared = (high - low) / 2, (high + low) / 2
+                x += shared * self.model.horizon
+                term = term - shared
+            if left <= target or count >= most:
+                return x + term, left, count
+            if count:
+                rate = max(math.log(before / left) / batch, 1e-9)
+                needed = (math.log(left) - math.log(target or 1e-320)) / rate
+                if hopeful and count > 4 and count + needed > most:
+                    return x + term, left, count
+                batch = math.ceil(min(needed, most - count, 3 * count))
+            for _ in range(batch):
+                x += term
+                term = self.moves @ term
+            count += batch
+
+    def bicgstab(self, b: Floats, target: float, most: float) -> Floats | None:
+        """A Krylov method. None if `most` of its steps leave much of the residual."""
+        from scipy.sparse.linalg import LinearOperator, bicgstab
+
+        equations = LinearOperator(self.moves.shape, lambda x: x - self.moves @ x, dtype=float)
+        scale = float(abs(b).max())
+        b, share = b / scale, max(target / scale, 1e-10)
+        with np.errstate(all="ignore"):  # a breakdown shows in the residual
+            x, _ = bicgstab(equations, b, rtol=share / 4, maxiter=int(most) + 1)
+            return x * scale if abs(b - equations @ x).max() <= max(share**0.5, 0.01) else None
+
+    def dense(self, b: Floats) -> Floats:
+        equations = -(self.moves if self.is_dense else self.moves.toarray())
+        diagonal = equations.reshape(-1)[:: self.size + 1]
+        diagonal[:] = 0  # 1 minus the chance of staying put would lose digits
+        diagonal[:] = self.model.stopping[self.choice] - equations.sum(axis=1)
+        try:
+            return np.asarray(np.linalg.solve(equations, b), float)
+        except np.linalg.LinAlgError:
+            raise NotConverged from None
+
+    def sparse_lu(self, b: Floats) -> Floats:
+        from scipy.sparse import eye_array
+        from scipy.sparse.linalg import splu
+
+        # The states that none leads to can be left out, and backed up afterwards.
+        reached = np.flatnonzero(np.bincount(self.moves.indices, minlength=self.size))
+        moves = self.moves[reached][:, reached] if len(reached) < 0.9 * self.size else self.moves
+        kept = slice(None) if moves is self.moves else reached
+        equations = (eye_array(moves.shape[0], format="csr") - moves).tocsc()
+        order = "COLAMD" if _hubs(moves).any() else "MMD_AT_PLUS_A"  # the better, but for hubs
+        try:  # the matrix is diagonally dominant, so it needs no pivoting
+            options = {"SymmetricMode": True}
+            factors = splu(equations, order, 0, relax=1, panel_size=1, options=options)
+        except RuntimeError:
+            raise NotConverged from None
+        x = np.zeros(self.size)
+        x[kept] = factors.solve(b[kept])
+        return np.asarray(b + self.moves @ x, float)
+
+    def sparse_lu_cost(self, *, reordered: bool = False) -> float:
+        """LU fills in a dense block about as wide as the band that holds the moves, hubs apart."""
+        from scipy.sparse.csgraph import reverse_cuthill_mckee
+
+        is_hub, links = _hubs(self.moves), self.moves.copy()
+        here, there = np.arange(self.size).repeat(np.diff(links.indptr)), links.indices
+        kept = ~(is_hub[here] | is_hub[there]) & (here != there)
+        here, there = here[kept], there[kept]
+        cycles = len(here) - self.size  # each cut needs a cycle, so a tree has no fill at all
+        if reordered:
+            links.data = kept.astype(float)
+            links = links + links.T
+            place = np.argsort(reverse_cuthill_mckee(links, symmetric_mode=True))
+            here, there, cycles = place[here], place[there], links.nnz // 2 - self.size
+        width = float(min(abs(here - there).max(initial=0), max(cycles, 0)) + is_hub.sum())
+        return float(3e5 + 300 * self.size + 30 * self.moves.nnz + 15 * width**3)
 
 
-def _by_elimination(chain: Model, growth: int) -> Floats | None:
-    """Substitute away states with few neighbours, and solve the rest. None if there are too few.
-
-    A corridor loses a third of its states each time, so its length hardly matters.
-    """
-    size, moves = len(chain), chain.moves
-    real = (moves.weight > 0) & (moves.rows.owner != moves.column)
-    cells = moves.rows.owner[real].astype(np.int64) * size + moves.column[real]
-    cells, which = np.unique(cells, return_inverse=True)
-    row, column = (part.astype(np.intp) for part in np.divmod(cells, size))
-    weight = np.bincount(which, moves.weight[real]).astype(float)
-    leaving = chain.leak + np.bincount(row, weight, size)
-    reward, leak, weight = chain.reward / leaving, chain.leak / leaving, weight / leaving[row]
-
-    # Drop states whose going adds at most `growth` entries. Of two neighbours, one stays, by lot.
-    ways_out, ways_in = np.bincount(row, minlength=size), np.bincount(column, minlength=size)
-    dropped = ways_in.astype(float) * ways_out <= ways_in + ways_out + growth
-    lot = np.random.default_rng(size).permutation(size)
-    dropped[np.where(lot[row] < lot[column], row, column)[dropped[row] & dropped[column]]] = False
-    if dropped.all():
-        return reward
-    if dropped.mean() < 0.03:
-        return None
-
-    # A move into a dropped state becomes the moves out of it. Each row gets a 0, lest it be empty.
-    kept, into = (~dropped).nonzero()[0], dropped[column]
-    direct, via = ~into & ~dropped[row], column[into]
-    onward, source, share = Runs(ways_out).items(via), row[into], weight[into]
-    new_row = np.concatenate([kept, row[direct], source.repeat(ways_out[via])])
-    new_column = np.concatenate([kept, column[direct], column[onward]])
-    new_weight = [np.zeros(len(kept)), weight[direct], share.repeat(ways_out[via]) * weight[onward]]
-    position, order = (~dropped).cumsum() - 1, new_row.argsort(kind="stable")
-    rows = Runs(np.bincount(position[new_row]))
-    smaller = Model(
-        Layers(len(kept)),
-        (reward + np.bincount(source, share * reward[via], size))[kept],
-        Sparse(rows, position[new_column[order]], np.concatenate(new_weight)[order]).quicker(),
-        (leak + np.bincount(source, share * leak[via], size))[kept],
-    )
-    v = np.zeros(size)
-    v[kept] = policy_values(smaller, growth)
-    return np.where(dropped, reward + np.bincount(row, weight * v[column], size), v)
+def _hubs(moves: Matrix) -> Bools:
+    """The states with so many neighbours that they are best eliminated last."""
+    size = moves.shape[0]
+    degree: Ints = np.bincount(moves.indices, minlength=size) + np.diff(moves.indptr)
+    return degree > 10 * math.sqrt(size)
 
 
-def _by_bicgstab(chain: Model, blocks: Blocks) -> Floats | None:
-    """Van der Vorst's BiCGSTAB, guided by sweeps in place. None if it does not converge.
+class Evaluator:
+    """Solves one model's chains in turn, and remembers what suits them."""
 
-    Where a walk wanders, it needs about the square root of the number of sweeps.
-    """
-    scale = float(abs(chain.reward).max()) or 1
-    chain, v = replace(chain, reward=chain.reward / scale), np.zeros(len(chain))
-    rng = np.random.default_rng(0)
-    for _ in range(8):  # rounding builds up, so start afresh from the true residual
-        residual = direction = chain.backup(v) - v
-        if (size := abs(residual).max()) <= 2 * ROUNDING * abs(v).max():
-            return v * scale
-        shadow, best = rng.random(len(v)), (size, v)
-        with np.errstate(all="ignore"):  # a breakdown shows as NaN, and ends this attempt
-            for _ in range(3 * math.isqrt(len(v))):
-                rho, step = shadow @ residual, blocks.carry(direction)
-                effect = step - chain.moves @ step
-                alpha = rho / (shadow @ effect)
-                residual = residual - alpha * effect
-                tweak = blocks.carry(residual)
-                side_effect = tweak - chain.moves @ tweak
-                omega = (side_effect @ residual) / (side_effect @ side_effect or 1)
-                v, residual = v + alpha * step + omega * tweak, residual - omega * side_effect
-                if (left := abs(residual).max()) < best[0]:
-                    best = (left, v)
-                if not left > max(1e-12 * size, ROUNDING * abs(best[1]).max() / 2):
-                    break
-                beta = (shadow @ residual) / rho * alpha / omega
-                direction = residual + beta * (direction - omega * effect)
-        v = best[1]
-    return None
+    def __init__(self) -> None:
+        self.direct_cost = 0.0  # not known yet
+        self.spent = 0.0  # on sweeps that fell short, since the last exact solve
+        self.is_first, self.krylov_works = True, True
+
+    def roughly(self, chain: Chain, b: Floats, target: float, round_cost: float) -> Floats:
+        """A few sweeps, until such rounds have cost about as much as solving would."""
+        if chain.size <= FEW_STATES:
+            return chain.dense(b)
+        if self.spent or not self.is_first:
+            sweeps = self._direct_cost(chain) / chain.sweep_cost
+            patience = (
+                min(sweeps * min(sweeps / 200, 2), 1500) if self.is_first else (sweeps - 100) / 2
+            )
+            if self.spent > min(patience, 1500) * chain.sweep_cost:
+                return self._solve(chain, b, target / 10)
+        x, left, count = chain.sweep(b, target, max(16, 1.5 * round_cost / chain.sweep_cost))
+        if left > abs(b).max() / 8:
+            self.spent += round_cost + count * chain.sweep_cost
+        return x
+
+    def exactly(self, chain: Chain, b: Floats, target: float) -> Floats:
+        """Bring the residual down to `target`, or far down at least."""
+        if chain.size <= FEW_STATES:
+            return chain.dense(b)
+        most = min((self.direct_cost or chain.dense_cost) / chain.sweep_cost, 150)
+        x, left, _ = chain.sweep(b, target, most, hopeful=True)
+        if left <= target:
+            return x
+        return x + self._solve(chain, b + chain.moves @ x - x, target)
+
+    def _direct_cost(self, chain: Chain) -> float:
+        if not self.direct_cost:
+            guess = chain.sparse_lu_cost() if chain.is_scipy else math.inf
+            if isinstance(chain.moves, Sparse):
+                guess = 100 * PYTHON_COST * chain.size
+            self.direct_cost = min(guess, chain.dense_cost)
+        return self.direct_cost
+
+    def _solve(self, chain: Chain, b: Floats, target: float) -> Floats:
+        if abs(b).max() <= target:
+            return b
+        is_first, self.is_first, self.spent = self.is_first, False, 0
+        if self._direct_cost(chain) > 200 * chain.sweep_cost and chain.is_scipy and is_first:
+            self.direct_cost = min(self.direct_cost, chain.sparse_lu_cost(reordered=True))
+        sweeps = self.direct_cost / chain.sweep_cost
+        if chain.is_scipy and self.krylov_works and sweeps > 200:
+            if (x := chain.bicgstab(b, target, min(sweeps / 4, 1000))) is not None:
+                return x
+            self.krylov_works = False
+        if chain.is_scipy and self.direct_cost < min(chain.dense_cost, MOST_COST):
+            return chain.sparse_lu(b)
+        if isinstance(chain.moves, Sparse) and self.direct_cost < chain.dense_cost:
+            sweeping = (
+                chain.model.horizon * math.log(abs(b).max() / (target or 1e-320)) * chain.sweep_cost
+            )
+            self.direct_cost = min(chain.dense_cost, sweeping, MOST_COST)
+            with suppress(NotConverged):
+                most = self.direct_cost / PYTHON_COST
+                factors = Elimination(
+                    chain.moves, chain.model.stopping[chain.choice].tolist(), most
+                )
+                self.direct_cost = PYTHON_COST * factors.work
+                return np.array(factors.solve(b.tolist()))
+            self.direct_cost = chain.dense_cost
+        if chain.dense_cost <= MOST_COST:
+            return chain.dense(b)
+        x, left, _ = chain.sweep(b, target, 5 * MOST_COST / chain.sweep_cost)
+        if left > max(target, abs(b).max() / 2):
+            raise NotConverged
+        return x

@@ -1,12 +1,13 @@
 """Discount 1. Nothing shrinks later rewards, so all depends on the loops that never end."""
 
+from functools import cached_property
 from typing import NoReturn
 
 import numpy as np
 
+from rlbook._fast.solver.graph import chance_of_nearing, distances, end_components
 from rlbook._fast.solver.model import Model
-from rlbook._fast.solver.paths import chance_of_nearing, distances, looping, moves_of
-from rlbook._fast.solver.sparse import Runs
+from rlbook._fast.solver.sparse import Runs, matrix
 from rlbook.tables import Bools, Floats, Ints
 
 
@@ -22,79 +23,81 @@ def refuse(states: Bools, value: str, cause: str) -> NoReturn:
     raise NoFiniteValue(f"at discount 1 the value of {{}} is {value}: {cause}", states)
 
 
-def with_stops(model: Model) -> tuple[Model, Ints]:
-    """Make a loop that pays nothing an ending, by adding a copy of its pair that stops.
+def refuse_gaining(states: Bools) -> NoReturn:
+    refuse(states, "unbounded above", "a loop gains more each time round")
 
-    Also returns the original of each pair.
+
+class Quotient:
+    """A model in which each loop that pays nothing has become one state, which may stop for 0.
+
+    The states of such a loop reach each other for free, so they are all worth the same.
+
+    Attributes:
+        idle: The pairs of the `whole` model that make up these loops.
+        state: The state of `model` that each of the whole model's states has become.
+        original: The whole model's pair behind each pair of `model`: an idle one, for a stop.
     """
-    idle = looping(model, model.reward == 0)
-    if not idle.any():
-        return model, np.arange(len(idle))
-    copied = model.pairs.first_marked(idle)  # each state's first idle pair, if it has one
-    copied = copied[idle[copied]]
-    original = np.insert(np.arange(len(idle)), copied, copied)
-    model = model.only(original, Runs(np.bincount(model.pairs.owner[original])))
-    model.ending[stops(original)] = 1
-    model.moves.weight[stops(original)[model.moves.rows.owner]] = 0
-    return model, original
+
+    def __init__(self, whole: Model) -> None:
+        self.whole = self.model = whole
+        self.idle, self.state = end_components(whole, whole.reward == 0)
+        self.original = np.arange(len(self.idle))
+        if not self.idle.any():
+            return
+        owner, idle = self.state[whole.pairs.owner], np.flatnonzero(self.idle)
+        kept = ~self.idle
+        kept[idle[np.unique(owner[idle], return_index=True)[1]]] = True
+        self.original = pairs = np.flatnonzero(kept)[owner[kept].argsort(kind="stable")]
+        stops, sizes = self.idle[pairs], np.bincount(owner[pairs])
+        entries, counts = whole.entries.items(pairs[~stops]), whole.entries.sizes[pairs] * ~stops
+        there = self.state[whole.moves.indices[entries]]
+        moves = matrix(whole.moves.data[entries], there, counts, len(sizes))
+        self.model = Model(Runs(sizes), whole.reward[pairs], moves, whole.ending[pairs] + stops)
+
+    @cached_property
+    def may_gain(self) -> bool:
+        """Whether some loop holds a positive reward."""
+        model = self.model
+        gains = (model.reward > 0) & (model.ending == 0)
+        return bool(gains.any() and (gains & end_components(model, model.ending == 0)[0]).any())
+
+    def refuse_endless(self) -> None:
+        """Refuse states that can neither end nor stop being paid."""
+        model = self.model
+        trapped = trapped_by(model, np.ones(len(model.reward), bool))
+        if not trapped.any():
+            return
+        rewards, states = model.reward[trapped[model.pairs.owner]], trapped[self.state]
+        if rewards.min() >= 0:
+            refuse(states, "unbounded above", "the episode never ends and the rewards keep coming")
+        if rewards.max() <= 0:
+            refuse(states, "unbounded below", "the episode never ends and the costs keep coming")
+        cause = "the episode never ends and its total never settles"
+        refuse(states, "unbounded or undefined", cause)
 
 
-def stops(original: Ints) -> Bools:
-    """Which pairs `with_stops` added: each comes right after its original."""
-    added: Bools = np.diff(original, prepend=-1) == 0
-    return added
+def trapped_by(model: Model, usable: Bools) -> Bools:
+    """The states from which the usable pairs never lead to an ending."""
+    trapped: Bools = np.isinf(distances(model, model.stopping > 0, usable))
+    return trapped
 
 
-def steps_to(model: Model, goals: Bools, usable: Bools) -> Ints:
-    """The fewest steps in which each state might come to a goal by usable pairs, or -1."""
-    return distances(model, goals & usable, moves_of(model, usable))
+def ending_policy(model: Model, usable: Bools | None = None, stops: Bools | bool = False) -> Ints:
+    """Usable pairs that head for an ending, or for one of the `stops`."""
+    usable = np.ones(len(model.reward), bool) if usable is None else usable
+    return model.pairs.argmax(chance_of_nearing(model, model.stopping + stops, usable))
 
 
-def ending_policy(model: Model, usable: Bools) -> tuple[Ints, Bools]:
-    """Usable pairs that head for an ending, and the states from which none can be reached."""
-    distance = steps_to(model, model.leak > 0, usable)
-    nearing = chance_of_nearing(model, distance, model.leak > 0)
-    return model.pairs.argmax(np.where(usable, nearing, -1)), distance < 0
-
-
-def trapped_by(model: Model, choice: Ints) -> Bools:
-    """The states from which the chosen pairs never reach an ending."""
-    return steps_to(model, model.leak > 0, marked(model, choice)) < 0
-
-
-def marked(model: Model, choice: Ints) -> Bools:
-    return np.bincount(choice, minlength=len(model.reward)) > 0
-
-
-def refuse_endless(model: Model, trapped: Bools) -> NoReturn:
-    """Explain why states that can neither end nor stop being paid have no value."""
-    rewards = model.reward[trapped[model.pairs.owner]]
-    if rewards.min() >= 0:
-        refuse(trapped, "unbounded above", "the episode never ends and the rewards keep coming")
-    if rewards.max() <= 0:
-        refuse(trapped, "unbounded below", "the episode never ends and the costs keep coming")
-    refuse(trapped, "unbounded or undefined", "the episode never ends and its total never settles")
-
-
-def may_gain(model: Model) -> bool:
-    """Whether some loop might hold a positive reward."""
-    gains = (model.reward > 0) & (model.leak == 0)
-    return bool(gains.any() and (gains & looping(model, model.leak == 0)).any())
-
-
-def refuse_swinging(model: Model, v: Floats, advantage: Floats, error: float) -> None:
+def refuse_swinging(model: Model, v: Floats, error: float) -> None:
     """Refuse loops of best actions whose rewards cancel and whose total keeps passing `v`.
 
     A best action leaves the total so far plus the next state's value unchanged, so the total
     is above the promised value whenever the loop comes to a state worth less than nothing.
     """
-    here = v[model.pairs.owner]
-    loop, before = -advantage <= error + 1e-13 * (abs(here) + abs(model.reward)), None
-    while loop.sum() != before:
-        before = loop.sum()
-        loop = looping(model, loop)
-        for visited in (here < -error, model.reward > 0):
-            loop &= (steps_to(model, visited, loop) >= 0)[model.pairs.owner]
-    if loop.any():
-        states = model.pairs.max(loop.astype(float)) > 0
-        refuse(states, "undefined", "a loop's rewards cancel, so its total swings for ever")
+    owner = model.pairs.owner
+    doubt = error + 1e-13 * (abs(v[owner]) + abs(model.reward))
+    looping, loop = end_components(model, model.residual(v).reward >= -doubt)
+    swinging = np.intersect1d(loop[owner[looping & (model.reward > 0)]], loop[v < -error])
+    if len(swinging):
+        cause = "a loop's rewards cancel, so its total swings for ever"
+        refuse(np.isin(loop, swinging), "undefined", cause)

@@ -1,25 +1,38 @@
-"""Flat arrays cut into runs, and a matrix that stores only its non-zero entries."""
+"""Ragged arrays and sparse matrices. Large matrices are SciPy's, except in the browser."""
 
 from dataclasses import dataclass
 from functools import cached_property
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rlbook.tables import Bools, Floats, Ints
 
+Matrix = Any  # a `Sparse` or a `scipy.sparse.csr_array`
+FEW_ENTRIES = 4000  # up to here, SciPy saves less time than importing it takes
+
+
+def spans(first: Ints, sizes: Ints) -> Ints:
+    """The ranges that begin at `first` and have these sizes, end to end."""
+    shift: Ints = (first + sizes - sizes.cumsum()).repeat(sizes)
+    return shift + np.arange(len(shift))
+
 
 class Runs:
-    """A flat array cut into runs of these sizes, one after another. No run is empty."""
+    """A flat array cut into runs of these sizes, one after another."""
 
     def __init__(self, sizes: Ints) -> None:
         self.sizes = sizes
         self.first: Ints = sizes.cumsum() - sizes
-        self.width = int(sizes[0]) if (sizes == sizes[0]).all() else 0  # one size is quicker
 
     def __len__(self) -> int:
         return len(self.sizes)
+
+    @cached_property
+    def width(self) -> int:
+        """The size of every run, or 0 if they differ."""
+        return int(self.sizes[0]) if (self.sizes == self.sizes[0]).all() else 0
 
     @cached_property
     def owner(self) -> Ints:
@@ -28,113 +41,99 @@ class Runs:
 
     def items(self, runs: Ints) -> Ints:
         """The positions of all the items of these runs."""
-        sizes = self.sizes[runs]
-        shift: Ints = (self.first[runs] + sizes - sizes.cumsum()).repeat(sizes)
-        return shift + np.arange(len(shift))
-
-    def take(self, runs: Ints, *arrays: NDArray[Any]) -> tuple[Any, ...]:
-        """These runs alone, and their part of each array."""
-        items = self.items(runs)
-        return Runs(self.sizes[runs]), *(array.take(items) for array in arrays)
+        return spans(self.first[runs], self.sizes[runs])
 
     def sum(self, values: Floats) -> Floats:
-        return np.add.reduceat(values, self.first)
-
-    def dot(self, values: Floats, weights: Floats | Bools) -> Floats:
-        return self.sum(values * weights)
+        return np.asarray(np.bincount(self.owner, values, len(self)), float)
 
     def max(self, values: Floats) -> Floats:
-        if 0 < self.width < 32:  # numpy is slow along a short last axis
-            top: Floats = np.maximum.reduce(values.reshape(-1, self.width).T.copy())
-            return top
-        return np.maximum.reduceat(values, self.first)
+        """The largest item of each run. None may be empty."""
+        if not 0 < self.width < 16:
+            return np.maximum.reduceat(values, self.first)
+        top = values[:: self.width].copy()  # numpy is slow to reduce many short runs
+        for offset in range(1, self.width):
+            np.maximum(top, values[offset :: self.width], out=top)
+        return top
 
-    def argmax(self, values: Floats) -> Ints:
-        """The position of the first largest item in each run."""
+    def argmax(self, values: Any, runs: Ints | None = None) -> Ints:
+        """The position of the first largest item in each run, or in each of these `runs`."""
         if self.width:
-            offset: Ints = values.reshape(-1, self.width).argmax(axis=1)
-            return self.first + offset
-        winners: Ints = (values == self.max(values)[self.owner]).nonzero()[0]
-        return winners[winners.searchsorted(self.first)]
+            table, first = values.reshape(-1, self.width), self.first
+            if runs is not None:
+                table, first = table.take(runs, axis=0), first.take(runs)
+            return first + np.asarray(table.argmax(axis=1), np.intp)
+        if runs is not None:
+            items = self.items(runs)
+            return items[Runs(self.sizes[runs]).argmax(values.take(items))]
+        return self.first_marked(values == self.max(values).repeat(self.sizes))
 
     def first_marked(self, marks: Bools) -> Ints:
-        """The position of the first marked item in each run, or else of its first item."""
-        return self.argmax(marks.astype(float))
+        """The position of the first marked item in each run. Every run must have one."""
+        if self.width:
+            return self.argmax(marks)
+        marked = np.flatnonzero(marks)
+        return marked[marked.searchsorted(self.first)]
 
-
-class Layers(Runs):
-    """Runs of one width, interleaved: all their first items, then all their second, and so on.
-
-    In this order numpy sums short runs about ten times as fast.
-    """
-
-    def __init__(self, count: int, width: int = 1) -> None:
-        self.shape, self.width = (width, count), width
-
-    def __len__(self) -> int:
-        return self.shape[1]
-
-    @cached_property
-    def owner(self) -> Ints:
-        return np.arange(len(self))[None].repeat(self.width, axis=0).ravel()
-
-    def take(self, runs: Ints, *arrays: NDArray[Any]) -> tuple[Any, ...]:
-        taken = (array.reshape(self.shape).take(runs, axis=1).ravel() for array in arrays)
-        return Layers(len(runs), self.width), *taken
-
-    def sum(self, values: Floats) -> Floats:
-        sums: Floats = np.add.reduce(values.reshape(self.shape))
-        return sums
-
-    def dot(self, values: Floats, weights: Floats | Bools) -> Floats:
-        if self.width == 1:
-            return values * weights
-        sums: Floats = np.einsum(
-            "ij,ij->j", values.reshape(self.shape), weights.reshape(self.shape)
-        )
-        return sums
-
-    def max(self, values: Floats) -> Floats:
-        return values if self.width == 1 else np.maximum.reduce(values.reshape(self.shape))
-
-    def argmax(self, values: Floats) -> Ints:
-        layer: Ints = values.reshape(self.shape).argmax(axis=0)
-        return layer * len(self) + np.arange(len(self))
-
-
-def layered(runs: Runs, chosen: Ints) -> tuple[Runs, Ints]:
-    """The chosen runs, as layers if that wastes little, and where their items come from.
-
-    In layers, a short run repeats its last item.
-    """
-    if isinstance(runs, Layers):
-        layers = np.arange(runs.width)[:, None]
-        return Layers(len(chosen), runs.width), (chosen + len(runs) * layers).ravel()
-    if (sizes := runs.sizes[chosen]).max() > 3 * sizes.mean():
-        return Runs(sizes), runs.items(chosen)
-    depth = np.minimum(np.arange(sizes.max())[:, None], sizes - 1)
-    return Layers(len(chosen), len(depth)), (runs.first[chosen] + depth).ravel()
+    def marks(self, positions: Ints) -> Bools:
+        """True for the items at these positions."""
+        marks = np.zeros(self.first[-1] + self.sizes[-1], bool)
+        marks[positions] = True
+        return marks
 
 
 @dataclass
 class Sparse:
-    """Each row is a run of (column, weight) entries. A column may occur twice in a row."""
+    """The little of `csr_array` that the solver needs, on numpy alone."""
 
-    rows: Runs
-    column: Ints
-    weight: Floats
+    data: Floats
+    indices: Ints
+    indptr: Ints
+    shape: tuple[int, int]
+
+    @cached_property
+    def rows(self) -> Runs:
+        return Runs(np.diff(self.indptr))
 
     def __matmul__(self, v: Floats) -> Floats:
-        return self.rows.dot(v.take(self.column), self.weight)
+        return self.rows.sum(self.data * v.take(self.indices))
 
-    def take(self, chosen: Ints) -> "Sparse":
-        """A copy of the chosen rows."""
-        return Sparse(*self.rows.take(chosen, self.column, self.weight))
+    def __getitem__(self, chosen: Ints) -> "Sparse":
+        items, indptr = self.rows.items(chosen), np.append(0, self.rows.sizes[chosen].cumsum())
+        return Sparse(self.data[items], self.indices[items], indptr, (len(chosen), self.shape[1]))
 
-    def quicker(self) -> "Sparse":
-        """The same matrix in layers, padded with zeros."""
-        count = len(self.rows)
-        rows, items = layered(self.rows, np.arange(count))
-        weight = self.weight.take(items)
-        weight[count:][items[count:] == items[:-count]] = 0
-        return Sparse(rows, self.column.take(items), weight)
+    def toarray(self) -> Floats:
+        (height, width), rows = self.shape, self.rows.owner
+        cells = np.bincount(rows * width + self.indices, self.data, height * width)
+        return np.asarray(cells, float).reshape(self.shape)
+
+
+def matrix(weights: Floats, columns: Ints, sizes: Ints, width: int) -> Matrix:
+    """A matrix whose rows have `sizes` entries each. Entries in the same place add up."""
+    indptr, shape = np.append(0, sizes.cumsum()), (len(sizes), width)
+    if len(weights) <= FEW_ENTRIES or not find_spec("scipy"):
+        return Sparse(weights, columns, indptr, shape)
+    from scipy.sparse import csr_array
+
+    made = csr_array((weights.copy(), columns.astype(np.int32), indptr.astype(np.int32)), shape)
+    made.sum_duplicates()
+    return made
+
+
+def packed(moves: Matrix) -> tuple[Any, Ints] | None:
+    """The distinct rows, dense if they are well filled, and which of them each row is.
+
+    Actions that lead to the same afterstate share a row. None if packing saves little.
+    """
+    height, width = moves.shape
+    if len(moves.data) <= max(FEW_ENTRIES, 3 * height):
+        return None
+    fingerprints = moves @ np.random.default_rng(0).random(width)
+    _, first, which = np.unique(fingerprints, return_index=True, return_inverse=True)
+    distinct = moves[first]
+    is_dense = 4 * len(distinct.data) > len(first) * width
+    if not is_dense and 2 * len(first) > height:
+        return None
+    again = distinct[which]
+    if not all(np.array_equal(getattr(again, a), getattr(moves, a)) for a in ("data", "indices")):
+        return None
+    return distinct.toarray() if is_dense else distinct, which

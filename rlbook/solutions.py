@@ -1,16 +1,13 @@
 """What the exact methods return. Tables and dictionaries are made only when asked for."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
-from rlbook._fast.solver import loops
-from rlbook._fast.solver.bellman import action_values, best_values, expected, live_states
-from rlbook._fast.solver.model import ROUNDING, model_of
-from rlbook.tables import Bools, Floats, Ints, Table
+from rlbook._fast.solver.model import live_states
+from rlbook._fast.solver.ties import Ties
+from rlbook.tables import Floats, Ints, Table
 from rlbook.world import World
 
 
@@ -26,7 +23,7 @@ class Values:
     world: World
     discount: float
     _v: Floats
-    _later: Floats | None = None  # the values one step on, where they differ from `_v`
+    _find_q: Callable[[], Floats]
 
     @cached_property
     def v(self) -> Table:
@@ -36,20 +33,12 @@ class Values:
     @cached_property
     def q(self) -> Table:
         """The expected return from each action: its reward, then the next state's value."""
-        return self.world.pair_table(self._q)
+        return self.world.pair_table(self._find_q())
 
     @property
     def start_value(self) -> float:
         """The expected return from the world's start."""
         return float(self.world.start @ self._v)
-
-    @property
-    def _next_v(self) -> Floats:
-        return self._v if self._later is None else self._later
-
-    @cached_property
-    def _q(self) -> Floats:
-        return action_values(self.world, self._next_v, self.discount)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: start_value {self.start_value:z.6g}>"
@@ -69,15 +58,14 @@ class Solution(Values):
     ('rest', 'study')
     """
 
-    _choice: Ints | None = None  # the pair that each live state takes, if that is settled
-    _error: float = 0  # how far `_v` may be from the truth
+    _find_ties: Callable[[], Ties]
     with_steps_left: Sequence["Solution"] = ()
 
     @cached_property
     def best_actions(self) -> dict[Any, tuple[Any, ...]]:
         """Every action tied for the largest `q`, in each state that has actions."""
-        names, tied = self._names(self._tied.nonzero()[0]), self._tied.cumsum()
-        ends = tied[self.world.first_pair[live_states(self.world) + 1] - 1].tolist()
+        names, so_far = self._names(self._ties.best.nonzero()[0]), self._ties.best.cumsum()
+        ends = so_far[self.world.first_pair[live_states(self.world) + 1] - 1].tolist()
         return self._by_state([tuple(names[a:b]) for a, b in zip([0, *ends], ends, strict=False)])
 
     @cached_property
@@ -85,28 +73,14 @@ class Solution(Values):
         """One best action for each state that has actions. With `steps=`, it is the first move."""
         return self._by_state(self._names(self.chosen_pairs))
 
-    @cached_property
-    def _tied(self) -> Bools:
-        world, later = self.world, self._next_v[self.world.next_state] * ~self.world.done
-        doubt = self._error + 4 * ROUNDING * expected(world, abs(world.reward) + abs(later))
-        tied = self._q + doubt >= best_values(world, self._q - doubt)[world.pair_state]
-        if self._choice is not None:
-            tied[self._choice] = True
-        return tied
-
-    @cached_property
+    @property
     def chosen_pairs(self) -> Ints:
         """The policy as an array: the pair that it takes in each state that has actions."""
-        if self._choice is not None:
-            return self._choice
-        model = model_of(self.world, self.discount)
-        if self._later is not None or model.leak.min() > 0:
-            return model.pairs.first_marked(self._tied)
-        # At discount 1 a tie may go round in circles: take one that ends.
-        model, original = loops.with_stops(model)
-        q = np.where(loops.stops(original), 0, self._q[original])
-        tied = q >= model.best(q)[model.pairs.owner] - 4 * ROUNDING * abs(self._v).max()
-        return original[loops.ending_policy(model, tied)[0]]
+        return self._ties.policy
+
+    @cached_property
+    def _ties(self) -> Ties:
+        return self._find_ties()
 
     def _names(self, pairs: Ints) -> list[Any]:
         actions = list(self.world.actions)

@@ -1,0 +1,142 @@
+"""The one rule for ties: of the actions that look equally good, take one that gets somewhere.
+
+At discount 1 that is one that heads for an ending, since a tie may go round in circles. Below 1,
+a reward that is far enough away changes no value that floats or the tolerance can show. On such
+a plateau it is one that heads, by a shortest way, for where the values begin to rise.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from rlbook._fast.solver.graph import chance_of_nearing, end_components
+from rlbook._fast.solver.loops import ending_policy
+from rlbook._fast.solver.model import ROUNDING, Model
+from rlbook._fast.solver.optimum import best_values
+from rlbook.tables import Bools, Floats, Ints
+
+
+@dataclass
+class Ties:
+    """The best pairs, one step ahead of the values `v`."""
+
+    model: Model
+    v: Floats
+    error: float | None = None  # how far `v` may be from the best values, if it has converged
+    solved: Ints | None = None  # a policy that earns them,
+    tolerance: float = 0  # which may be changed only for one that comes this close to them
+    has_time_limit: bool = False
+
+    @cached_property
+    def best(self) -> Bools:
+        """Every pair that may be best."""
+        best = self._tied.copy()
+        if self.error is not None and self._may_be_flat:
+            nearing = self._nearing(self._tied)
+            most = self.model.pairs.max(nearing)[self.model.pairs.owner]
+            best &= (nearing < 0) | (nearing >= 0.9 * most)
+        best[self.policy] = True
+        return best
+
+    @cached_property
+    def policy(self) -> Ints:
+        """One best pair for each state."""
+        model, pairs = self.model, self.model.pairs
+        if self.solved is None:
+            if model.horizon == np.inf and not self.has_time_limit:
+                return self._ending()
+            return self._leaving_plateaus(pairs.first_marked(self._tied), self._tied)[0]
+        if not self._may_be_flat:
+            return self.solved
+        loss = self._q[self.solved].repeat(pairs.sizes) - self._q
+        harmless = loss <= self.tolerance / model.horizon / 10
+        policy, stranded = self._leaving_plateaus(self.solved, self._tied & harmless)
+        if stranded.any():  # errors in the values can hide the way
+            policy = np.where(stranded, self._leaving_plateaus(policy, self._tied)[0], policy)
+        changed = policy[policy != self.solved]
+        if (
+            loss[changed] + ROUNDING * abs(self._q[changed]) > self.tolerance / model.horizon / 5
+        ).any():
+            earned = best_values(model.only(policy), self.tolerance / 10).v
+            allowed = self.tolerance * 0.9 - (self.error or 0) + ROUNDING * abs(self.v)
+            if (self.v - earned > allowed).any():
+                return self.solved
+        return policy
+
+    @cached_property
+    def _q(self) -> Floats:
+        return self.model.q(self.v)
+
+    @cached_property
+    def _doubt(self) -> Floats:
+        """How far each pair's value may be from the truth."""
+        terms = abs(self.model.reward) + self.model.moves @ abs(self.v)
+        return self._doubt_in(terms)
+
+    def _doubt_in(self, terms: Floats) -> Floats:
+        return (self.error or 0) + 4 * ROUNDING * terms + 1e-290  # near there, values underflow
+
+    @cached_property
+    def _tied(self) -> Bools:
+        return self._near_best(self._q)
+
+    def _near_best(self, q: Floats) -> Bools:
+        pairs = self.model.pairs
+        return q + self._doubt >= pairs.max(q - self._doubt).repeat(pairs.sizes)
+
+    def _ending(self) -> Ints:
+        """Staying in a loop that pays nothing counts as an ending, worth 0 whatever `v` says."""
+        model, q = self.model, self._q
+        idle = end_components(model, model.reward == 0)[0]
+        stops = idle & (q <= self._doubt)
+        return ending_policy(model, self._near_best(np.where(stops, 0, q)), stops)
+
+    @cached_property
+    def _may_be_flat(self) -> bool:
+        """A quick test for a plateau with a slope at its edge, which most worlds fail."""
+        model, discount = self.model, self.model.discount
+        if not (0 < discount < 1 and len(model.moves.data)):
+            return False
+        choice = model.pairs.first_marked(self._tied) if self.solved is None else self.solved
+        reward = model.reward[choice]
+        height = abs(self.v * (1 - discount) - reward) / self._doubt_in(abs(reward) + abs(self.v))
+        is_low = height * discount * model.moves.data.min() <= 64
+        has_slope = discount < 0.01 or (height[is_low] > discount / 8).any()
+        if not (has_slope and height.min() <= 16):
+            return False
+        rewards = np.sort(reward[is_low])
+        return bool((np.diff(rewards) <= 8 * ROUNDING * abs(rewards[1:])).any())
+
+    @cached_property
+    def _plateau(self) -> tuple[Bools, Bools]:
+        """The tied pairs that stay on a plateau, and those that climb from it to higher values.
+
+        All of a plateau's pairs pay the same, and it is worth what repeating them would earn.
+        """
+        model, there, pair = self.model, self.model.moves.indices, self.model.entries
+        level = model.pairs.max(np.where(self._tied, model.reward, -np.inf))
+        rounding = 4 * ROUNDING * abs(level)
+        steady = self._tied & (model.ending == 0)
+        steady &= model.reward >= (level - rounding).repeat(model.pairs.sizes)
+        worth, margin = model.reward / (1 - model.discount), 8 * self._doubt / (1 - model.discount)
+        steady[pair.owner[self.v[there] < (worth - margin).repeat(pair.sizes)]] = False
+        climbing = steady & (model.moves @ self.v > worth + margin)
+        steady[
+            pair.owner[abs(level[there] - model.reward.repeat(pair.sizes)) > rounding[there]]
+        ] = False
+        return steady & ~climbing, climbing
+
+    def _nearing(self, usable: Bools) -> Floats:
+        """Each flat pair's chance of coming closer to higher values; 1 if it climbs, or else -1."""
+        flat, climbing = self._plateau
+        return chance_of_nearing(self.model, climbing, usable & (flat | climbing))
+
+    def _leaving_plateaus(self, choice: Ints, usable: Bools) -> tuple[Ints, Bools]:
+        """The choice with its flat pairs turned towards higher values, and where none can be."""
+        if not self._may_be_flat:
+            return choice, np.zeros(len(choice), bool)
+        nearing, is_flat = self._nearing(usable), self._plateau[0][choice]
+        nearest = self.model.pairs.argmax(nearing)
+        found = nearing[nearest] > 0
+        return np.where(is_flat & found, nearest, choice), is_flat & ~found

@@ -1,0 +1,116 @@
+"""Unlike kinds of world, for timing the solver."""
+
+import numpy as np
+from scipy import sparse, stats
+
+import rlbook as rl
+from rlbook.io.listing import Listing
+from rlbook.tables import Labels
+
+
+def from_outcomes(next_state, probability, reward, legal=True):
+    """A world from arrays that broadcast to states x actions x outcomes."""
+    next_state, probability, reward, legal = np.broadcast_arrays(
+        next_state, probability, reward, legal
+    )
+    state, action, _ = where = np.nonzero(legal & (probability > 0))
+    states, actions = (Labels(range(size)) for size in legal.shape[:2])
+    outcomes = next_state[where], probability[where], reward[where].astype(float)
+    never, no_noise = np.zeros(len(state), bool), np.zeros(len(state))
+    return rl.World(Listing(states, actions, state, action, *outcomes, never, no_noise))
+
+
+def stock_control(levels=400, orders=40, demands=30):
+    """Order stock at a fixed cost plus a price, and sell to a Poisson demand."""
+    stock, order, demand = np.ogrid[:levels, :orders, :demands]
+    chance = stats.poisson.pmf(demand, 12)
+    held = np.minimum(stock + order, levels - 1)
+    sold = np.minimum(held, demand)
+    profit = 4 * sold - 2 * order - 10 * (order > 0) - 0.05 * held
+    return from_outcomes(held - sold, chance / chance.sum(), profit)
+
+
+def queues(room=120):
+    """Two queues in tandem, each served slowly for nothing or quickly at a cost."""
+    state, action, event = np.ogrid[: room * room, :4, :4]
+    (first, second), (quick_first, quick_second) = divmod(state, room), divmod(action, 2)
+    rates = 0.15 + 0.2 * quick_first, 0.15 + 0.2 * quick_second
+    chance = np.choose(event, [0.25, *rates, 0.75 - sum(rates)])
+    passed = (event == 1) & (first > 0) & (second < room - 1)
+    new_first = np.minimum(first + (event == 0), room - 1) - passed
+    new_second = np.maximum(second - (event == 2), 0) + passed
+    cost = 0.1 * first + 0.15 * second + 2 * quick_first + 2 * quick_second
+    return from_outcomes(new_first * room + new_second, chance, -cost)
+
+
+def replacement(ages=5000):
+    """Keep an engine whose upkeep grows with its mileage, or buy a new one (Rust, 1987)."""
+    mileage, is_replaced, driven = np.ogrid[:ages, :2, :5]
+    chance = np.array([0.1, 0.25, 0.3, 0.25, 0.1])[driven]
+    after = np.minimum(mileage * (1 - is_replaced) + driven, ages - 1)
+    return from_outcomes(after, chance, -np.where(is_replaced, 100, 0.005 * mileage))
+
+
+def savings(levels=200, incomes=7):
+    """Choose next period's assets, with log utility and an income that follows a Markov chain."""
+    state, saved, next_income = np.ogrid[: levels * incomes, :levels, :incomes]
+    assets, income = divmod(state, incomes)
+    chance = np.exp(-((next_income - 0.9 * income - 0.3) ** 2))
+    spent = 0.1 * (1.01 * assets - saved) + np.exp(0.25 * (income - 3))
+    utility = np.log(spent.clip(min=1e-9))
+    chance /= chance.sum(axis=2, keepdims=True)
+    return from_outcomes(saved * incomes + next_income, chance, utility, legal=spent > 1e-9)
+
+
+def random_world(states=10_000, actions=10, outcomes=10):
+    rng, here = np.random.default_rng(0), np.arange(states).repeat(outcomes)
+    matrices = []
+    for _ in range(actions):
+        chances = rng.dirichlet(np.ones(outcomes), states).ravel()
+        there = rng.integers(states, size=len(here))
+        matrices.append(sparse.coo_array((chances, (here, there)), (states, states)))
+    return rl.World.from_arrays(matrices, rng.random((states, actions)))
+
+
+def maze(side=101):
+    """A slippery maze with one way between any two squares, dug by depth-first search."""
+    rng, squares, trail = np.random.default_rng(0), np.full((side, side), "#"), [(0, 0)]
+    squares[0, 0] = "S"
+    while trail:
+        row, column = trail[-1]
+        near = [(row - 2, column), (row + 2, column), (row, column - 2), (row, column + 2)]
+        undug = [to for to in near if min(to) >= 0 and max(to) < side and squares[to] == "#"]
+        if not undug:
+            trail.pop()
+            continue
+        trail.append(to := undug[rng.integers(len(undug))])
+        squares[to] = squares[(row + to[0]) // 2, (column + to[1]) // 2] = "."
+    squares[-1, -1] = "G"
+    return rl.World.from_map(map("".join, squares), step_reward=-1, slip=0.1)
+
+
+def open_field(side=100):
+    rows = ["." * side] * (side - 1) + ["G".rjust(side, ".")]
+    return rl.World.from_map(rows, step_reward=-1, slip=0.2)
+
+
+def rewards_everywhere(side=100):
+    """A slippery map with no exit, on which every square pays or costs something."""
+    rng, marks = np.random.default_rng(0), list("abcdefghijklmnopqrst")
+    rewards = dict(zip(marks, rng.normal(size=len(marks)).tolist(), strict=True))
+    rows = map("".join, rng.choice(marks, (side, side)))
+    return rl.World.from_map(rows, rewards=rewards, exits="", slip=0.2)
+
+
+TUNED_ON = {
+    "Stock control": stock_control,
+    "Queues": queues,
+    "Replacement": replacement,
+    "Savings": savings,
+    "Random": random_world,
+    "Maze": maze,
+    "Open field": open_field,
+    "Rewards everywhere": rewards_everywhere,
+    "Tic-tac-toe": rl.worlds.tic_tac_toe,
+}
+HELD_OUT = {}
