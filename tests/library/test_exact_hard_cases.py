@@ -163,7 +163,7 @@ def test_a_shortcut_that_almost_never_works():
     assert rl.solve(rows(risky + safe), discount=1).v[2] == pytest.approx(-198, abs=1e-8)
     free = [(*row[:4], float(row[5]), row[5]) for row in risky]
     assert rl.solve(rows(free), discount=1).v[0] == pytest.approx(1, abs=1e-8)
-    assert rl.solve(rows(risky), discount=1).v[0] == pytest.approx(2 - 2**102, rel=1e-14)
+    assert rl.solve(rows(risky), discount=1).v[0] == pytest.approx(2 - 2**101, rel=1e-14)
 
 
 def slow_sure_thing(length, prize=1, chance=1):

@@ -85,11 +85,12 @@ class StoppingRule:
             self.quiet_sweeps += residual <= 4 * ROUNDING * size
             is_stuck = residual == 0 or self.quiet_sweeps > self.number / 8
         allowed = max(self.tolerance, 1e-8 * size) if is_stuck else self.tolerance
-        if is_stuck or residual * self.horizon <= allowed:
-            error = residual * self.horizon
-            if self.quotient:
-                with explained(self.world):
+        if is_stuck or residual <= allowed / self.horizon:
+            with explained(self.world):
+                if self.quotient:
                     error = self._error(self.quotient, v[live_states(self.world)], allowed)
+                else:
+                    error = residual * self.horizon
             if error <= allowed:
                 self.done, self.error = True, max(error, self.tolerance / 1e4)
                 return
