@@ -41,7 +41,7 @@ def rivals() -> dict[str, Floats]:
 
 def play_weeks(settings: Settings, chosen: list[str] | None, action: str) -> Frames:
     """The reader's choices so far, and from there on a coin's."""
-    chosen = [*(chosen or []), action] if action in EXAM.actions else []
+    chosen = [*(chosen or []), action][:WEEKS] if action in EXAM.actions else []
     coin = np.random.default_rng([settings.seed, 1]).integers(2, size=WEEKS)
     yield week_frame(chosen, settings.seed, "You chose")
     for toss in coin[len(chosen) :]:
@@ -67,7 +67,7 @@ def week_frame(chosen: list[str], seed: int, who: str) -> Frame:
         tossers, planners = (np.mean(runs < total) for runs in rivals().values())
         status = (
             f"Your total of {number(total)} beats {tossers:.0%} of the students who toss a coin,"
-            f" and {planners:.0%} of those with a good plan."
+            f" and {planners:.0%} of those with a good plan. Reset starts again."
         )
     figures = {"weeks done": f"{len(chosen)} of {WEEKS}", "you are": state, "total": number(total)}
     chart = rl.draw.histogram(
@@ -77,7 +77,8 @@ def week_frame(chosen: list[str], seed: int, who: str) -> Frame:
         x_label=f"total after {WEEKS} weeks",
         y_label="students",
     )
-    buttons = [Button("Start again")] if finished else [Button(a.title(), a) for a in EXAM.actions]
+    # The buttons stay where they are, so that one press too many lands on nothing else.
+    buttons = [Button(a.title(), a, disabled=finished) for a in EXAM.actions]
     return Frame(status, [picture, readout(figures)], [chart], buttons=buttons, state=chosen)
 
 

@@ -15,7 +15,12 @@ def test_resting_when_tired_earns_what_the_library_says(page, base_url):
     total = rl.rollout(EXAM, {"tired": "rest", "fresh": "study"}, steps=20, seed=8).total
     assert lab.readout["total"] == number(total)
     assert "beats 100% of the students who toss a coin" in lab.status
-    lab.press("Start again")
+    result = lab.text
+    page.keyboard.press("Enter")  # a 21st press, on whatever has the focus
+    lab.button("Rest").click(force=True)
+    lab.settle()
+    assert lab.text == result
+    lab.press("Reset")
     assert lab.readout["weeks done"] == "0 of 20"
 
 

@@ -26,12 +26,14 @@ class Button:
     settings: dict[str, Any] = field(default_factory=dict)
     pressed: bool | None = None  # for one of a group, such as a brush
     key: str = ""  # a key that presses it while the lab has the focus, such as "ArrowUp"
+    disabled: bool = False
 
     def html(self) -> str:
         extras = {
             "data-settings": json.dumps(self.settings) if self.settings else "",
             "aria-pressed": "" if self.pressed is None else json.dumps(self.pressed),
             "aria-keyshortcuts": self.key,
+            "aria-disabled": "true" * self.disabled,
         }
         more = "".join(f' {name}="{escape(value)}"' for name, value in extras.items() if value)
         return (
