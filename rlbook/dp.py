@@ -190,9 +190,9 @@ def modified_policy_iteration(
     policy iteration. At discount 1 it begins from the values of a policy that ends.
 
     >>> import rlbook as rl
-    >>> *_, last = modified_policy_iteration(rl.worlds.exam(), discount=0.9)
-    >>> round(last.v["tired"], 2), last.policy["tired"]
-    (19.35, 'rest')
+    >>> *_, last = modified_policy_iteration(rl.worlds.chain(), discount=0.9)
+    >>> round(last.v["A"], 2), last.policy["A"]
+    (6.2, 'right')
     """
     discount, backups = checked(world, discount), count("backups", backups)
     rule = StoppingRule(world, discount, tolerance, sweeps)

@@ -16,8 +16,8 @@ class Values:
     """What each state and each action is worth.
 
     >>> import rlbook as rl
-    >>> rl.evaluate(rl.worlds.exam(), "random", discount=0.9)
-    <Values: start_value 9.45055>
+    >>> rl.evaluate(rl.worlds.chain(), "random", discount=0.9)
+    <Values: start_value -0.699112>
     """
 
     world: World
@@ -100,8 +100,8 @@ class Sweep(Solution):
         change: The largest change that it made to any state's value.
 
     >>> import rlbook as rl
-    >>> next(rl.value_iteration(rl.worlds.exam(), discount=0.9))
-    <Sweep 1: change 3>
+    >>> next(rl.value_iteration(rl.worlds.chain(), discount=0.9))
+    <Sweep 1: change 10>
     """
 
     number: int = 0

@@ -42,13 +42,15 @@ def solve(
         progress: Show how far a long solve has got.
 
     >>> import rlbook as rl
-    >>> best = solve(rl.worlds.exam(), discount=0.9)
+    >>> best = solve(rl.worlds.chain(), discount=0.9)
     >>> best.q
-            rest  study
-    tired  19.35  17.53
-    fresh  18.47  20.65
+         left  right
+    A    5.07   6.20
+    B    4.58   8.00
+    C    6.20  10.00
+    end     -      -
     >>> best.policy
-    {'tired': 'rest', 'fresh': 'study'}
+    {'A': 'right', 'B': 'right', 'C': 'right'}
     """
     discount, tolerance = checked(world, discount), positive("tolerance", tolerance)
     with explained(world):
@@ -77,8 +79,8 @@ def evaluate(
     A function of the state may stand for either dictionary. The other arguments are `solve`'s.
 
     >>> import rlbook as rl
-    >>> round(evaluate(rl.worlds.exam(), "random", discount=1, steps=20).start_value, 2)
-    19.44
+    >>> round(evaluate(rl.worlds.chain(), "random", discount=1, steps=20).start_value, 2)
+    0.14
     """
     discount, tolerance = checked(world, discount), positive("tolerance", tolerance)
     chances = pair_probabilities(world, policy)

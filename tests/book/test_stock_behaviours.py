@@ -14,6 +14,8 @@ import pytest
 
 from tests.books import ROOT
 
+pytestmark = pytest.mark.slow  # nearly every test here runs a build
+
 
 def python(code, options=""):
     return f"```python {options}\n{code}\n```\n\n"
