@@ -55,9 +55,7 @@ def in_decimals(model: Model, tolerance: float, choice: Ints, may_gain: bool) ->
                 rises = upper[indices] - upper[owner[moves.rows.owner]]
                 np.add.at(advantage, moves.rows.owner, moves.data * rises)
                 if not (is_better := pairs.max(advantage - bonus) > 0).any():
-                    if not np.isfinite(v := v.astype(float)).all():
-                        raise FloatingPointError
-                    return Optimum(v, 2 * tolerance, choice)
+                    return Optimum(v.astype(float), 2 * tolerance, choice)
                 better = np.where(is_better, pairs.argmax(advantage), choice)
                 trapped = loops.trapped_by(model, pairs.marks(better))
                 choice = np.where(trapped, choice, better)

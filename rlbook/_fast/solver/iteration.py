@@ -33,14 +33,7 @@ def discounted(model: Model, tolerance: float, progress: Progress) -> Optimum:
     v, choice, residual = iterate(model, goal, progress=progress)
     if (error := residual * model.horizon) <= tolerance / 2:
         return Optimum(v, error, choice)
-    v, error, safe = refine(
-        model.residual(v),
-        v,
-        choice,
-        tolerance,
-        solve=lambda rest, choice: iterate(rest, goal / 4, choice)[:2],
-        horizon=lambda *_: model.horizon,
-    )
+    v, error, safe = polish(model, v, choice, tolerance, model.horizon)
     return Optimum(v, error, model.pairs.first_marked(safe))
 
 
@@ -76,10 +69,11 @@ def iterate(
         residual = max(high - shared, shared - low)
         stalls = stalls + 1 if least / 2 < residual < 1e3 * rounding else 0
         if residual <= max(goal, 3 * rounding) or stalls > 3:
-            return _finished(model, q, taken, best + shared * (model.horizon - 1), residual)
+            v = best + shared * (model.horizon - 1) if shared else best
+            return _finished(model, q, taken, v, residual)
         first, least = first or residual, min(least, residual)
         target = max(goal / 2, rounding, 1e-320)
-        if progress:  # the share of the wanted digits that are right
+        if progress and progress.wanted:  # the share of the wanted digits that are right
             right, wanted = np.log(first) - np.log([least, min(target, least / 2)])
             progress.show(int(99 * right / wanted))
         chain = chain.switched(better, choice) if chain else Chain(model, choice)
@@ -116,13 +110,28 @@ def _first_policy(model: Model, q: Floats) -> Ints:
     return model.pairs.first_marked(top)
 
 
+def polish(
+    model: Model, v: Floats, choice: Ints, tolerance: float, horizon: float
+) -> tuple[Floats, float, Bools]:
+    """`refine`, where the horizon is known."""
+    goal = tolerance / horizon / 8
+    return refine(
+        model.residual(v),
+        v,
+        choice,
+        tolerance,
+        solve=lambda rest, choice: iterate(rest, goal, choice)[:2],
+        horizon=lambda *_: horizon,
+    )
+
+
 def refine(
     rest: Model,
     v: Floats,
     choice: Ints,
     tolerance: float,
     solve: Callable[[Model, Ints], tuple[Floats, Ints]],
-    horizon: Callable[[Model, Ints, float, float], float],
+    horizon: Callable[[Model, float, float], float],
     caution: float = 0,
 ) -> tuple[Floats, float, Bools]:
     """Add to `v` what it lacks, the values of `rest`, until that is within the tolerance.
@@ -136,7 +145,7 @@ def refine(
         least = min(least, residual)
         allowed = max(tolerance / 4, ROUNDING * float(abs(v).max() if setbacks else abs(v).min()))
         if residual <= allowed:
-            steps = horizon(rest, choice, residual, allowed)
+            steps = horizon(rest, residual, allowed)
             if residual * steps <= allowed:
                 slack = max(residual, allowed / max(steps, 1e4))
                 return v, residual * steps, rest.reward >= -slack

@@ -40,7 +40,7 @@ class Chain:
 
     def switched(self, states: Ints, choice: Ints) -> "Chain":
         """The chain once these states have new pairs: this one, overwritten, if their rows fit."""
-        if not self.is_scipy or len(states) > self.size / 8:
+        if not self.is_scipy or len(states) > self.size / 4:
             return Chain(self.model, choice)
         (source, rows), moves = self._rows(choice[states]), self.moves
         sizes = source.indptr[rows + 1] - source.indptr[rows]
@@ -158,12 +158,11 @@ class Evaluator:
             return chain.dense(b)
         if self.spent or not self.is_first:
             sweeps = self._direct_cost(chain) / chain.sweep_cost
-            patience = (
-                min(sweeps * min(sweeps / 200, 2), 1500) if self.is_first else (sweeps - 100) / 2
-            )
-            if self.spent > min(patience, 1500) * chain.sweep_cost:
+            patience = sweeps * min(sweeps / 200, 2) if self.is_first else (sweeps - 100) / 2
+            crossing = max(1500, 10 * math.sqrt(chain.size))  # for news to cross a large world
+            if self.spent > min(patience, crossing) * chain.sweep_cost:
                 return self._solve(chain, b, target / 10)
-        x, left, count = chain.sweep(b, target, max(16, 1.5 * round_cost / chain.sweep_cost))
+        x, left, count = chain.sweep(b, target, max(16, 2 * round_cost / chain.sweep_cost))
         if left > abs(b).max() / 8:
             self.spent += round_cost + count * chain.sweep_cost
         return x

@@ -35,6 +35,8 @@ def best_values(model: Model, tolerance: float, progress: bool = False) -> Optim
             best = discounted(model, tolerance, report)
         except NotConverged:
             best = in_decimals(model, tolerance, model.pairs.first, may_gain=False)
+    if not np.isfinite(best.v).all():  # in the browser, an overflow raises nothing
+        raise FloatingPointError
     report.show(100)
     return best
 

@@ -8,7 +8,7 @@ import numpy as np
 from rlbook._fast.solver import loops
 from rlbook._fast.solver.decimals import in_decimals
 from rlbook._fast.solver.graph import end_components
-from rlbook._fast.solver.iteration import MOST_ROUNDS, Optimum, iterate, refine
+from rlbook._fast.solver.iteration import MOST_ROUNDS, Optimum, iterate, polish, refine
 from rlbook._fast.solver.linear import FEW_STATES, Chain, Evaluator
 from rlbook._fast.solver.model import LONGEST, ROUNDING, Model, NotConverged
 from rlbook.progress import Progress
@@ -42,7 +42,9 @@ def _solve(
         if len(model) > FEW_STATES and model.pairs.width != 1:
             # Just below discount 1 even a poor policy is easy to evaluate, so start from there.
             nearly = replace(model, discount=1 - 1e-8)
-            rough = iterate(nearly, tolerance, progress=progress)[1]
+            v, rough, _ = iterate(nearly, 100 * tolerance, progress=progress)
+            if (horizon := _horizon_from_costs(model, v)) <= LONGEST:
+                return polish(model, v, rough, tolerance, horizon)
             choice = np.where(loops.trapped_by(model, model.pairs.marks(rough)), choice, rough)
         return refine(
             model,
@@ -57,7 +59,18 @@ def _solve(
     return v, error, model.pairs.marks(choice)
 
 
-def _horizon(rest: Model, choice: Ints, residual: float, allowed: float) -> float:
+def _horizon_from_costs(model: Model, v: Floats) -> float:
+    """If every step costs something, an episode that is worth about `v` cannot be long."""
+    ends = model.ending > 0
+    cost = -float(model.reward[~ends].max())
+    if abs(model.pairs.max(model.q(v)) - v).max() >= cost / 4:
+        return np.inf
+    with np.errstate(over="ignore"):
+        prize = ((model.reward[ends] + cost) / model.ending[ends]).max(initial=0)
+    return 2 * float(prize - v.min()) / cost
+
+
+def _horizon(rest: Model, residual: float, allowed: float) -> float:
     """Only pairs whose advantage is within the error bound of 0 can belong to a best policy."""
     if residual * 1e4 > allowed:
         return LONGEST
