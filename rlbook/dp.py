@@ -4,12 +4,13 @@ Each method yields its sweeps, for watching. For the answer alone, `solve` is mu
 """
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from rlbook._fast.solver.model import live_states, model_of
-from rlbook._fast.solver.optimum import explained, policy_values
+from rlbook._fast.solver.model import for_all_states, live_states, model_of
+from rlbook._fast.solver.optimum import best_values, explained, policy_values
 from rlbook._fast.solver.stopping import StoppingRule
 from rlbook._fast.solver.ties import Ties
 from rlbook.checks import between, count
@@ -169,6 +170,9 @@ def policy_iteration(
             gain = sweep(world, v, discount) - sweep(world, v, discount, chances)
             chances = _greedy(world, v, discount)
             rule.check(v, residual=gain.max(), is_stuck=hash(chances.tobytes()) in tried)
+            if rule.failure:  # floats show nothing better, but cannot prove that there is none
+                yield _last_round(rule, old)
+                return
             yield _record(rule, v, old, rule.error)
 
     first = rule.first_policy() if policy is None else pair_probabilities(world, policy)
@@ -235,6 +239,15 @@ def _greedy(world: World, v: Floats, discount: float) -> Floats:
     chances = np.zeros(len(world.pair_state))
     chances[_ties(world, v, discount).policy] = 1
     return chances
+
+
+def _last_round(rule: StoppingRule, old: Floats) -> Sweep:
+    """The rest of policy iteration in one step, with more digits than floats have."""
+    model = model_of(rule.world, rule.discount)
+    with explained(rule.world):
+        best = best_values(model, rule.tolerance)
+    ties = partial(Ties, model, best.v, best.error, best.choice, rule.tolerance)
+    return replace(_record(rule, for_all_states(rule.world, best.v), old), _find_ties=ties)
 
 
 def _record(rule: StoppingRule, v: Floats, old: Floats, error: float | None = None) -> Sweep:

@@ -22,7 +22,7 @@ BENCHMARKS = {  # and the packages whose versions bear on each
     "bandits": ["numpy"],
     "learning": ["numpy", "gymnasium", "gymnax", "jax"],
     "solving": ["numpy", "quantecon", "numba", "scipy"],
-    "size": ["numpy"],
+    "size": ["numpy", "scipy"],
     "files": ["numpy"],
     "building": ["mkdocs"],
     "browser_python": ["playwright"],

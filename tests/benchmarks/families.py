@@ -102,6 +102,33 @@ def rewards_everywhere(side=100):
     return rl.World.from_map(rows, rewards=rewards, exits="", slip=0.2)
 
 
+def mountain_car(side=80):
+    """Rock a car out of a valley. Position and speed lie on a grid, by bilinear interpolation."""
+    state, push, corner = np.ogrid[: side * side, :3, :4]
+    position = np.linspace(-1.2, 0.6, side)[state // side]
+    speed = np.linspace(-0.07, 0.07, side)[state % side]
+    has_arrived = position >= 0.5
+    speed = (speed + 0.001 * (push - 1) - 0.0025 * np.cos(3 * position)).clip(-0.07, 0.07)
+    shares = ((position + speed + 1.2) / 1.8).clip(0, 1), (speed + 0.07) / 0.14
+    chance, after = 1, 0
+    for share, is_upper in zip(shares, divmod(corner, 2), strict=True):
+        lower, part = divmod(share * (side - 1), 1)
+        chance = chance * np.where(is_upper, part, 1 - part)
+        after = after * side + np.minimum(lower.astype(int) + is_upper, side - 1)
+    return from_outcomes(np.where(has_arrived, state, after), chance, has_arrived - 1)
+
+
+def fishery(levels=1000, efforts=25, seasons=9):
+    """Catch a share of a stock that grows logistically, in good seasons and bad."""
+    stock, effort, season = np.ogrid[:levels, :efforts, :seasons]
+    catch = stock * effort / (2 * efforts)
+    left = stock - catch
+    grown = (left + 0.3 * left * (1 - left / 800)) * np.exp(0.04 * (season - seasons // 2))
+    chance = stats.binom.pmf(season, seasons - 1, 0.5)
+    after = grown.round().clip(0, levels - 1).astype(int)
+    return from_outcomes(after, chance, np.sqrt(catch) - 0.1 * effort)
+
+
 TUNED_ON = {
     "Stock control": stock_control,
     "Queues": queues,
@@ -113,4 +140,5 @@ TUNED_ON = {
     "Rewards everywhere": rewards_everywhere,
     "Tic-tac-toe": rl.worlds.tic_tac_toe,
 }
-HELD_OUT = {}
+# These were chosen and written after the solver was tuned. Do not tune it on them.
+HELD_OUT = {"Car rental": rl.worlds.car_rental, "Mountain car": mountain_car, "Fishery": fishery}

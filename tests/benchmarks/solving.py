@@ -22,7 +22,7 @@ from tests.benchmarks.measuring import Row, timed
 
 DISCOUNTS, TOLERANCE = (0.9, 0.99, 0.999), 1e-6
 WHOLE_PROCESS = {"Tic-tac-toe", "Stock control", "Open field"}  # at discount 0.99
-FILLS_IN = {"Random"}  # one factorisation takes longer than a hundred whole solves by MPI
+FILLS_IN = {"Random"}  # its LU factors are nearly dense, so policy iteration cannot win
 MOST_DENSE_CELLS = 30_000_000
 
 OURS = f"""

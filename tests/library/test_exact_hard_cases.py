@@ -189,10 +189,22 @@ def test_a_slow_sure_thing_is_not_overlooked(length, prize, chance, worth):
     assert rl.evaluate(best.world, best.policy, 1).start_value == pytest.approx(worth, abs=1e-8)
 
 
+def test_policy_iteration_finds_a_slow_sure_thing():
+    *_, final = rl.policy_iteration(slow_sure_thing(30), discount=1)
+    assert (final.start_value, final.policy[0]) == (pytest.approx(1, abs=1e-8), "try")
+
+
+def test_free_loops_that_leave_nothing_but_endings():
+    table = [(s, "stay", s, 1, 0) for s in range(150)]
+    table += [(s, "go", "end", 1, s - 1, True) for s in range(150)]
+    best = rl.solve(rows(table), discount=1)
+    assert [(best.v[s], best.policy[s]) for s in (0, 149)] == [(0, "stay"), (148, "go")]
+
+
 def test_what_is_too_slow_to_pin_down_is_refused():
     with pytest.raises(ValueError, match="episodes last too long"):
         rl.solve(slow_sure_thing(1000), discount=1)
-    for method in (rl.value_iteration, rl.policy_iteration, rl.modified_policy_iteration):
+    for method in (rl.value_iteration, rl.modified_policy_iteration):
         with pytest.raises(ValueError, match="episodes can last too long"):
             list(method(slow_sure_thing(30), discount=1))
 

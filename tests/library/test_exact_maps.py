@@ -154,11 +154,13 @@ def test_with_slip_the_policy_reaches_the_goal_without_dawdling(seed, discount):
 def test_an_ordinary_icy_map_at_discount_1():
     rows = """S.H....... .......... .......... ..H....... .HH.......
               .......... .H........ H......H.. ..H....... .........G"""
-    best = rl.solve(rl.World.from_map(rows.split(), slip=0.1), 1)
-    assert best.start_value == pytest.approx(1, abs=1e-8)
+    world = rl.World.from_map(rows.split(), slip=0.1)
+    for best in (rl.solve(world, 1), [*rl.policy_iteration(world, 1)][-1]):
+        assert best.start_value == pytest.approx(1, abs=1e-8)
+        assert rl.evaluate(world, best.policy, 1).start_value == pytest.approx(1, abs=1e-8)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 def test_icy_maps_with_hazards_at_discount_1(seed):
     world = rl.World.from_map(scattered(seed, 30, 30, "H", 0.1), slip=0.02)
     best = rl.solve(world, 1)

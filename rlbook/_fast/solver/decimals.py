@@ -19,7 +19,7 @@ from rlbook._fast.solver.sparse import Sparse
 from rlbook.tables import Ints
 
 DIGITS = (40, 160, 640)  # in the length of the longest mean episode, for each attempt
-MOST_WORK = 50_000_000  # multiplications
+MOST_WORK = 50_000_000  # multiplications of short decimals
 
 exact: Any = np.frompyfunc(Decimal, 1, 1)
 
@@ -31,10 +31,10 @@ def in_decimals(model: Model, tolerance: float, choice: Ints, may_gain: bool) ->
         raise NotConverged
     scale = float(abs(model.reward).max()) or 1
     tolerance = max(min(tolerance, scale * 1e-20), 1e-300)
+    spare = 10 + int(math.log10(scale) - math.log10(tolerance))
     for digits in DIGITS:
-        with localcontext(
-            Context(prec=2 * digits + 10 + int(math.log10(scale) - math.log10(tolerance)))
-        ):
+        weight = max(1, (digits // 80) ** 2)  # long numbers are slower to multiply
+        with localcontext(Context(prec=2 * digits + spare)):
             discount, bonus = Decimal(model.discount), Decimal(tolerance).scaleb(-digits)
             indices, indptr = model.moves.indices, model.moves.indptr
             moves = Sparse(exact(model.moves.data) * discount, indices, indptr, model.moves.shape)
@@ -44,8 +44,9 @@ def in_decimals(model: Model, tolerance: float, choice: Ints, may_gain: bool) ->
                 reward -= abs(reward) * Decimal(ROUNDING) * (model.ending == 0)
             trapped = np.zeros(len(model), bool)
             while not trapped.any():
-                chain = Elimination(moves[choice], stopping[choice].tolist(), MOST_WORK - work)
-                work += chain.work + len(indices)
+                most = (MOST_WORK - work) / weight
+                chain = Elimination(moves[choice], stopping[choice].tolist(), most)
+                work += weight * (chain.work + len(indices))
                 v = np.array(chain.solve(reward[choice].tolist()))
                 steps = np.array(chain.solve([1] * len(model)))
                 if steps.max() > 10**digits:

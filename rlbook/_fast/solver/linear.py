@@ -38,6 +38,10 @@ class Chain:
         packed = self.model.packed
         return (packed[0], packed[1][pairs]) if packed else (self.model.moves, pairs)
 
+    def stopping(self) -> Floats:
+        """What each row of `moves` lacks of adding up to 1."""
+        return self.model.stopping[self.choice]
+
     def switched(self, states: Ints, choice: Ints) -> "Chain":
         """The chain once these states have new pairs: this one, overwritten, if their rows fit."""
         if not self.is_scipy or len(states) > self.size / 4:
@@ -94,7 +98,7 @@ class Chain:
         equations = -(self.moves if self.is_dense else self.moves.toarray())
         diagonal = equations.reshape(-1)[:: self.size + 1]
         diagonal[:] = 0  # 1 minus the chance of staying put would lose digits
-        diagonal[:] = self.model.stopping[self.choice] - equations.sum(axis=1)
+        diagonal[:] = self.stopping() - equations.sum(axis=1)
         try:
             return np.asarray(np.linalg.solve(equations, b), float)
         except np.linalg.LinAlgError:
@@ -158,6 +162,7 @@ class Evaluator:
             return chain.dense(b)
         if self.spent or not self.is_first:
             sweeps = self._direct_cost(chain) / chain.sweep_cost
+            # A first solve that is costly is put off: the sweeps may be nearly there.
             patience = sweeps * min(sweeps / 200, 2) if self.is_first else (sweeps - 100) / 2
             crossing = max(1500, 10 * math.sqrt(chain.size))  # for news to cross a large world
             if self.spent > min(patience, crossing) * chain.sweep_cost:
@@ -186,11 +191,12 @@ class Evaluator:
         return self.direct_cost
 
     def _solve(self, chain: Chain, b: Floats, target: float) -> Floats:
+        """BiCGSTAB if LU is costly; else LU or its stand-in; and sweeps if none is affordable."""
         if abs(b).max() <= target:
             return b
-        is_first, self.is_first, self.spent = self.is_first, False, 0
-        if self._direct_cost(chain) > 200 * chain.sweep_cost and chain.is_scipy and is_first:
+        if self._direct_cost(chain) > 200 * chain.sweep_cost and chain.is_scipy and self.is_first:
             self.direct_cost = min(self.direct_cost, chain.sparse_lu_cost(reordered=True))
+        self.is_first, self.spent = False, 0
         sweeps = self.direct_cost / chain.sweep_cost
         if chain.is_scipy and self.krylov_works and sweeps > 200:
             if (x := chain.bicgstab(b, target, min(sweeps / 4, 1000))) is not None:
@@ -199,15 +205,10 @@ class Evaluator:
         if chain.is_scipy and self.direct_cost < min(chain.dense_cost, MOST_COST):
             return chain.sparse_lu(b)
         if isinstance(chain.moves, Sparse) and self.direct_cost < chain.dense_cost:
-            sweeping = (
-                chain.model.horizon * math.log(abs(b).max() / (target or 1e-320)) * chain.sweep_cost
-            )
-            self.direct_cost = min(chain.dense_cost, sweeping, MOST_COST)
+            sweeps = chain.model.horizon * math.log(float(abs(b).max()) / (target or 1e-320))
+            most = min(chain.dense_cost, sweeps * chain.sweep_cost, MOST_COST) / PYTHON_COST
             with suppress(NotConverged):
-                most = self.direct_cost / PYTHON_COST
-                factors = Elimination(
-                    chain.moves, chain.model.stopping[chain.choice].tolist(), most
-                )
+                factors = Elimination(chain.moves, chain.stopping().tolist(), most)
                 self.direct_cost = PYTHON_COST * factors.work
                 return np.array(factors.solve(b.tolist()))
             self.direct_cost = chain.dense_cost

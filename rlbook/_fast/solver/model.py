@@ -48,7 +48,7 @@ class Model:
     def horizon(self) -> float:
         """A bound on the mean number of steps that count. Infinite at discount 1, as a rule."""
         least = 1 - self.discount + self.discount * float(self.ending.min())
-        return 1 / least if least else np.inf
+        return 1 / least if self.discount < 1 or least * LONGEST > 1 else np.inf
 
     @cached_property
     def never_ends(self) -> bool:

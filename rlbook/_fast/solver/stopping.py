@@ -38,7 +38,7 @@ class StoppingRule:
         if sweeps is not None:
             within_limit("sweeps", count("sweeps", sweeps), MOST_SWEEPS)
         self.world, self.discount, self.sweeps = world, discount, sweeps
-        self.number, self.done, self.quiet_sweeps = 0, False, 0
+        self.number, self.quiet_sweeps, self.failure = 0, 0, ""
         self.error: float | None = None  # a bound on the values' error, once they have converged
         self.quotient: loops.Quotient | None = None
         if sweeps is not None:
@@ -74,11 +74,17 @@ class StoppingRule:
                 return model.pairs.marks(choice).astype(float)
         return 1 / np.diff(self.world.first_pair)[self.world.pair_state]
 
+    @property
+    def done(self) -> bool:
+        """Whether to stop. If the sweeps have failed, this says why."""
+        if self.failure:
+            raise ValueError(f"{self.failure}: use solve")
+        return self.error is not None or self.number == self.sweeps
+
     def check(self, v: Floats, residual: float, is_stuck: bool | None = None) -> None:
         """Count one more sweep. The next backup would change no value by more than `residual`."""
         self.number += 1
         if self.sweeps is not None:
-            self.done = self.number == self.sweeps
             return
         size = float(abs(v).max())
         if is_stuck is None:  # changes as small as rounding still add up, so give them a while
@@ -92,15 +98,15 @@ class StoppingRule:
                 else:
                     error = residual * self.horizon
             if error <= allowed:
-                self.done, self.error = True, max(error, self.tolerance / 1e4)
+                self.error = max(error, self.tolerance / 1e4)
                 return
         if is_stuck:
-            raise ValueError(
+            self.failure = (
                 "the sweeps have settled on values that may be wrong, because a loop keeps "
-                "whatever value it is given, or episodes can last too long: use solve"
+                "whatever value it is given, or episodes can last too long"
             )
-        if self.number == MOST_SWEEPS:
-            raise ValueError(f"the values have not converged in {MOST_SWEEPS:,} sweeps: use solve")
+        elif self.number == MOST_SWEEPS:
+            self.failure = f"the values have not converged in {MOST_SWEEPS:,} sweeps"
 
     def _error(self, quotient: loops.Quotient, v: Floats, allowed: float) -> float:
         """The bound at discount 1."""

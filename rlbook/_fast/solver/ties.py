@@ -55,9 +55,8 @@ class Ties:
         if stranded.any():  # errors in the values can hide the way
             policy = np.where(stranded, self._leaving_plateaus(policy, self._tied)[0], policy)
         changed = policy[policy != self.solved]
-        if (
-            loss[changed] + ROUNDING * abs(self._q[changed]) > self.tolerance / model.horizon / 5
-        ).any():
+        at_most = (loss[changed] + ROUNDING * abs(self._q[changed])).max(initial=0) * model.horizon
+        if at_most > self.tolerance / 5:
             earned = best_values(model.only(policy), self.tolerance / 10).v
             allowed = self.tolerance * 0.9 - (self.error or 0) + ROUNDING * abs(self.v)
             if (self.v - earned > allowed).any():
@@ -100,12 +99,13 @@ class Ties:
             return False
         choice = model.pairs.first_marked(self._tied) if self.solved is None else self.solved
         reward = model.reward[choice]
+        # How far each value is from what repeating its reward would earn, in doubts.
         height = abs(self.v * (1 - discount) - reward) / self._doubt_in(abs(reward) + abs(self.v))
         is_low = height * discount * model.moves.data.min() <= 64
         has_slope = discount < 0.01 or (height[is_low] > discount / 8).any()
         if not (has_slope and height.min() <= 16):
             return False
-        rewards = np.sort(reward[is_low])
+        rewards = np.sort(reward[is_low])  # a plateau has several states that pay the same
         return bool((np.diff(rewards) <= 8 * ROUNDING * abs(rewards[1:])).any())
 
     @cached_property
@@ -122,9 +122,8 @@ class Ties:
         worth, margin = model.reward / (1 - model.discount), 8 * self._doubt / (1 - model.discount)
         steady[pair.owner[self.v[there] < (worth - margin).repeat(pair.sizes)]] = False
         climbing = steady & (model.moves @ self.v > worth + margin)
-        steady[
-            pair.owner[abs(level[there] - model.reward.repeat(pair.sizes)) > rounding[there]]
-        ] = False
+        pays_otherwise = abs(level[there] - model.reward.repeat(pair.sizes)) > rounding[there]
+        steady[pair.owner[pays_otherwise]] = False
         return steady & ~climbing, climbing
 
     def _nearing(self, usable: Bools) -> Floats:

@@ -62,8 +62,8 @@ def _solve(
 def _horizon_from_costs(model: Model, v: Floats) -> float:
     """If every step costs something, an episode that is worth about `v` cannot be long."""
     ends = model.ending > 0
-    cost = -float(model.reward[~ends].max())
-    if abs(model.pairs.max(model.q(v)) - v).max() >= cost / 4:
+    cost = -float(model.reward[~ends].max(initial=-np.inf))
+    if not 4 * abs(model.pairs.max(model.q(v)) - v).max() < cost < np.inf:
         return np.inf
     with np.errstate(over="ignore"):
         prize = ((model.reward[ends] + cost) / model.ending[ends]).max(initial=0)
