@@ -70,8 +70,8 @@ def read_table(name: str, given: Any, world: World) -> Floats:
 
 def best_of(q: Floats) -> Any:
     """Which entries of each row tie for its largest. NaN is never among them."""
-    rounding = 1e-12 * np.fmax.reduce(abs(q), axis=-1, keepdims=True)
-    return q >= np.fmax.reduce(q, axis=-1, keepdims=True) - rounding
+    top = np.fmax.reduce(q, axis=-1, keepdims=True)
+    return q >= top - 1e-9 * abs(top)
 
 
 def chosen(entry: Any) -> list[Any]:
