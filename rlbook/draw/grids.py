@@ -150,7 +150,7 @@ def square(
 
 
 def _squares(world: World, walk: Any) -> list[Square]:
-    if hasattr(walk, "steps"):  # a rollout
+    if isinstance(getattr(walk, "steps", None), list):  # a rollout
         walk = [step.state for step in walk.steps[:1]] + [step.next_state for step in walk.steps]
     if not np.iterable(walk):
         raise ValueError(f"a path must be a list of squares or a rollout, not {walk!r:.60}")

@@ -11,6 +11,8 @@ from rlbook.tables import Floats
 
 def listed(given: Any) -> Any:
     """numpy takes a generator, a set or a dictionary's values only as a list."""
+    if hasattr(given, "returns"):  # a live run is an iterator too, and learns for ever
+        return given
     return list(given) if isinstance(given, Iterator | Set | ValuesView) else given
 
 

@@ -99,6 +99,16 @@ def test_curves_take_results():
     assert first(draw.curves([live, SimpleNamespace(returns=[[3.0]])]))["y"] == [2, 2]
 
 
+def test_drawing_a_live_run_does_not_advance_it():
+    live = rl.live(rl.q_learning, rl.worlds.meadow(), discount=0.9)
+    live.train(episodes=3)
+    returns = list(live.returns)
+    assert first(draw.curves(live))["y"] == first(draw.curves([live]))["y"] == returns
+    with pytest.raises(ValueError, match="list of numbers"):
+        draw.lines(live)
+    assert live.returns == returns
+
+
 def test_runs_that_stopped_early_leave_the_curve_to_the_others():
     runs = RUNS[:9, :30].copy()
     for run, length in enumerate([5, 9, 9, 12, 20, 20, 25, 25, 28]):

@@ -1,6 +1,7 @@
 import re
 from xml.etree import ElementTree
 
+import gymnasium
 import numpy as np
 import pytest
 
@@ -76,6 +77,14 @@ def test_states_never_seen_are_marked_and_keep_their_place():
     assert set(washes(diagram)) == {(3, 0), (2, 1), (0, 0)}
     assert {"6", "no entry"} <= set(words(diagram))
     assert "no entry" not in words(draw.heatmap([[0.0, 1]]))
+
+
+def test_what_was_learned_on_gymnasiums_blackjack():
+    learned = rl.q_learning(gymnasium.make("Blackjack-v1"), episodes=200, discount=1)
+    diagram = draw.heatmap(learned.policy, ("y", "x", 0), names=["stick", "hit"])
+    seen = {(str(y), str(x)): "SH"[a] for (y, x, ace), a in learned.policy.items() if not ace}
+    assert read_off(diagram) == seen
+    assert "no entry" in words(diagram)
 
 
 def test_a_q_table_shows_its_best_actions_and_its_ties():
