@@ -2,23 +2,33 @@
 
 import ast
 import copy
+import io
 import math
 import re
+import sys
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import astuple, is_dataclass
+from functools import lru_cache
 from numbers import Real
-from typing import Any
+from types import CodeType
+from typing import Any, cast
 
 import numpy as np
 
 from _runtime import reader
-from _runtime.blocks import Namespace, run_block
+from _runtime.blocks import Namespace
+from _runtime.names import reads_and_sets
 from _runtime.replay import Block, needed, replay
 
 Exercise = dict[str, Any]  # name, checks [{call, expected, shown}], mistakes [{results, feedback}]
 CHANGEABLE = (list, dict, set, tuple, np.ndarray, np.random.Generator)
 TOLERANCE = 1e-6
 MOST_SHOWN = 600  # characters of one value
+MOST_WRITES = 1_000_000  # in one check
+DEEPEST = 10_000  # calls within calls
+CHECK = "<check>"
+RAISES = "<raises>"  # stands for the result of a check in which the code raises
 
 
 def plain(value: Any) -> Any:
@@ -66,41 +76,87 @@ def shown(value: object, most: int | None = MOST_SHOWN) -> str:
     return text if most is None or len(text) <= most else f"{text[:most]}…"
 
 
-def attempt(code: str, name: str, call: str, page: Namespace, printed: reader.Printed) -> Any:
+class Printed(io.StringIO):
+    """What one check prints. Only its start is kept, so that right code may print freely."""
+
+    writes = 0
+
+    def write(self, text: str) -> int:
+        self.writes += 1
+        if self.writes > MOST_WRITES:
+            raise reader.Flood("Stopped: it prints without end.")
+        if (room := MOST_SHOWN - self.tell()) > 0:
+            super().write(text if len(text) < room else f"{text[:room]}…")
+        return len(text)
+
+
+def attempt(code: str, name: str, call: str, page: Namespace, printed: Printed) -> Any:
     """Run the code, then one check. Each check has its own copy of the page's data."""
-    mentioned = {*re.findall(r"\w+", f"{code} {call}")} - {name}
-    data = {key: page[key] for key in mentioned if isinstance(page.get(key), CHANGEABLE)}
+    program, reads = compiled(code)
+    used = (reads | {*re.findall(r"\w+", call)}) - {name}
+    data = {key: page[key] for key in used if isinstance(page.get(key), CHANGEABLE)}
     namespace = page | copy.deepcopy(data)
     namespace.pop(name, None)  # the page's own version must not answer for the reader
-    run_block(code, namespace, reader.FILENAME, printed=printed)
-    if not callable(namespace.get(name)):
-        raise NameError(f"the checks need a function called {name}")
-    *setup, last = map(ast.unparse, ast.parse(call).body)
-    run_block("\n".join([*setup, f"__result__ = ({last})"]), namespace, "<check>", printed=printed)
-    result = namespace["__result__"]
-    return list(result) if isinstance(result, Iterator) else result
+    returned = []
+
+    def watched(*arguments: Any, **keywords: Any) -> Any:
+        returned.append(namespace[name](*arguments, **keywords))
+        return returned[-1]
+
+    *setup, last = ast.parse(call).body
+    with redirect_stdout(printed), redirect_stderr(printed), deep_recursion():
+        exec(program, namespace)
+        if not callable(namespace.get(name)):
+            raise NameError(f"the checks need a function called {name}")
+        own = namespace | {name: watched}
+        try:
+            exec(compile(ast.Module(setup, []), CHECK, "exec"), own)
+            result = eval(compile(ast.Expression(cast(ast.Expr, last).value), CHECK, "eval"), own)
+        except (TypeError, AttributeError) as error:
+            if returned and returned[-1] is None and not reader.explain(error, code)["line"]:
+                return None  # the check tripped over a missing `return`, so say that instead
+            raise
+        return list(result) if isinstance(result, Iterator) else result
+
+
+@lru_cache(maxsize=1)
+def compiled(code: str) -> tuple[CodeType, set[str]]:
+    """The code ready to run, and the page's names that it may read."""
+    return compile(code, reader.FILENAME, "exec"), set(reads_and_sets(code)[0])
+
+
+@contextmanager
+def deep_recursion() -> Iterator[None]:
+    """A recursive answer is as right as a loop, and may go thousands of calls deep."""
+    usual = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(usual, DEEPEST))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(usual)
 
 
 def grade(exercise: Exercise, code: str, page: Namespace) -> dict[str, Any]:
     """How many checks the code passes, and what went wrong in the first that it fails."""
-    results, failures = [], []
+    results, passed, failure = [], 0, None
     for check in exercise["checks"]:
-        printed = reader.Printed()
-        failure = {"call": check["call"], "expected": check["shown"]}
+        printed = Printed()
+        asked = {"call": check["call"], "expected": check["shown"]}
         try:
             result = attempt(code, exercise["name"], check["call"], page, printed)
             results.append(plain(result))
         except BaseException as error:
-            failure |= {"error": reader.explain(error, code), "printed": printed.getvalue()}
-            return {"failure": failure}
-        if not same(results[-1], check["expected"]):
-            failures.append(failure | {"actual": shown(result), "printed": printed.getvalue()})
+            if failure and isinstance(error, Exception) and not isinstance(error, RecursionError):
+                results.append(RAISES)  # go on, as a known mistake may raise here too
+                continue
+            raised = {"error": reader.explain(error, code), "printed": printed.getvalue()}
+            return {"failure": asked | raised}
+        if same(results[-1], check["expected"]):
+            passed += 1
+        elif not failure:
+            failure = asked | {"actual": shown(result), "printed": printed.getvalue()}
     made = (each["feedback"] for each in exercise["mistakes"] if same(each["results"], results))
-    return {
-        "passed": len(results) - len(failures),
-        "failure": failures[0] if failures else None,
-        "mistake": next(made, None),
-    }
+    return {"passed": passed, "failure": failure, "mistake": next(made, None)}
 
 
 def check(exercise: Exercise, code: str, earlier: list[Block]) -> dict[str, Any]:

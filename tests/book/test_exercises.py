@@ -244,3 +244,13 @@ def test_the_browsers_check_replays_the_names_that_the_reader_uses(build):
     earlier = page_blocks(built)[: exercise["earlier"]]
     assert not grading.check(exercise, "def double(x): return x / rate", earlier)["failure"]
     assert grading.check(exercise, "def double(x", earlier)["failure"]["error"]["line"] == 1
+
+
+def test_generated_inputs_catch_what_the_checks_miss_and_the_shortest_is_shown(build):
+    fields = DOUBLE + "generate: rng.randint(-(10**size), 10**size)\n"
+    exercise = build("function", fields + "mistake: lambda x: x + abs(x) => Sign.")[1]
+    assert len(exercise["checks"]) > 100
+    assert exercise == build("function", fields + "mistake: lambda x: x + abs(x) => Sign.")[1]
+    marked = grading.grade(exercise, "def double(x): return abs(2 * x)", {})
+    assert re.fullmatch(r"double\(-\d\)", marked["failure"]["call"])
+    assert not grading.grade(exercise, "def double(x): return x + x", {})["failure"]

@@ -262,7 +262,7 @@ def test_a_function_is_marked_stopped_and_kept(examples):
     exercise.write("def total(rewards, discount):\n    return sum(rewards)")
     page.keyboard.press("Shift+Enter")
     exercise.shows("wrong", "That leaves out the discount.")
-    expect(exercise.status.locator("dd")).to_have_text(["total([1, 1, 1], 0.5)", "1.75", "3"])
+    expect(exercise.status.locator("dd")).to_have_text(["total([5, 4], 0)", "5", "9"])
 
     exercise.write("def total(rewards, discount):\n    while True: pass")
     exercise.check("note", "Checking")

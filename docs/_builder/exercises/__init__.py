@@ -15,7 +15,7 @@ KINDS: dict[str, tuple[Callable[[Sheet], Parts], list[str]]] = {
     "guess": (picking.guess, ["option"]),
     "order": (picking.order, ["item", "answer", "mistake"]),
     "label": (picking.label, ["item", "label", "mistake"]),
-    "function": (function.make, ["starter", "answer", "check", "mistake"]),
+    "function": (function.make, ["starter", "answer", "check", "generate", "mistake"]),
 }
 CHECK = '<button class="button" type="submit">Check</button>'
 

@@ -1,0 +1,154 @@
+"""The lessons' function exercises accept right code, in any style, and no wrong code."""
+
+import json
+import signal
+from contextlib import chdir
+
+import pytest
+from bs4 import BeautifulSoup
+
+from _runtime import grading
+from _runtime.fences import fences
+from _runtime.replay import needed, replay
+from tests.book.mutants import mutants
+from tests.books import ROOT
+
+LESSONS = [
+    file.stem
+    for file in sorted((ROOT / "docs/lessons").glob("*.md"))
+    if any(fence.options == ["function"] for fence in fences(file.read_text(encoding="utf-8")))
+]
+
+# Slips that change nothing, for any input that the question allows.
+HARMLESS = {
+    ("bandits", "ucb_arm"): ["q -> q + 1"],  # it raises every bound alike
+    ("loop", "best_action"): [  # the question leaves a tie open
+        "table[state, 'rest'] >= table[state, 'study'] -> "
+        "table[state, 'rest'] > table[state, 'study']"
+    ],
+    ("mdp", "swept"): ["v -> arrows"],  # they have the same keys
+    ("monte-carlo-td", "target"): ["rewards -> guesses"],  # they have the same length
+}
+
+UCB = """
+from math import log, sqrt
+def ucb_arm(estimates, counts, c):
+    if 0 in counts:
+        return counts.index(0)
+    t = sum(counts)
+    bounds = [q + {} for q, n in zip(estimates, counts)]
+    return bounds.index(max(bounds))
+"""
+WRONG = [
+    *(
+        ("bandits", UCB.format(bonus))
+        for bonus in (
+            "c * log(t) / n",
+            "c / n",
+            "c / sqrt(n)",
+            "c * sqrt(t / n)",
+            "c * sqrt(2 * log(t) / n)",
+            "sqrt(c * log(t) / n)",
+            "c * sqrt(log(t, 10) / n)",
+        )
+    ),
+    ("policy-gradient", "def directions(c, taken): return [-p for p in c[:-1]] + [1 - c[-1]]"),
+    (
+        "two-tables",
+        "def choose(rows):\n best, top = rows[0][0], 0\n for action, _, value in rows:\n"
+        "  if value >= top: best, top = action, value\n return best",
+    ),
+]
+RIGHT = [
+    (
+        "bandits",
+        "import numpy as np\ndef ucb_arm(q, n, c):\n n = np.array(n)\n"
+        " bonus = c * np.sqrt(np.log(n.sum()) / n.clip(1))\n"
+        " return np.where(n == 0, np.inf, q + bonus).argmax()",
+    ),
+    ("loop", "def best_action(t, s): return 'rest' if t[s]['rest'] > t[s]['study'] else 'study'"),
+    ("loop", "def best_action(t, s): return max(['study', 'rest'], key=lambda a: t[s, a])"),
+    (
+        "value",
+        "def sweeps_needed(e, d, t): return 0 if e <= t else 1 + sweeps_needed(e * d, d, t)",
+    ),
+    (
+        "value",
+        "def sweeps_needed(e, d, t):\n n = 0\n while e > t:\n"
+        "  e, n = e * d, n + 1\n  print('sweep', n, 'error', e)\n return n",
+    ),
+    (
+        "value",
+        "from math import ceil, log\n"
+        "def sweeps_needed(e, d, t): return max(0, ceil(log(t / e) / log(d)))",
+    ),
+    ("networks", "def slope(f, w, h=1e-4): return (f(w + h / 2) - f(w - h / 2)) / h"),
+]
+
+
+class Marked:
+    """One exercise, as the built page hands it to the browser."""
+
+    def __init__(self, element, blocks):
+        self.data = json.loads(element.find("script", recursive=False).text)
+        self.answer = element.select_one(".exercise-answer code").text
+        calls = [check["call"] for check in self.data["checks"]]
+        with chdir(ROOT / "docs/lessons"):
+            self.names = replay(needed(blocks[: self.data["earlier"]], "\n".join(calls)))
+
+    def failure(self, code):
+        """The first check that the code fails. An endless loop is stopped, as in the browser."""
+        before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+        try:
+            for check in self.data["checks"]:
+                signal.setitimer(signal.ITIMER_VIRTUAL, 0.25)
+                one = self.data | {"checks": [check], "mistakes": []}
+                if failure := grading.grade(one, code, self.names)["failure"]:
+                    return failure
+        finally:
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+            signal.signal(signal.SIGVTALRM, before)
+        return None
+
+
+@pytest.fixture(scope="module")
+def exercises(site):
+    found = {}
+
+    def of(lesson):
+        if lesson not in found:
+            html = (site / "lessons" / lesson / "index.html").read_text(encoding="utf-8")
+            page = BeautifulSoup(html, "html.parser")
+            blocks = json.loads(page.select_one("#page-blocks").text)
+            found[lesson] = [Marked(each, blocks) for each in page.select("[data-kind=function]")]
+        return found[lesson]
+
+    return of
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_no_slip_in_an_answer_is_accepted(exercises, lesson):
+    assert exercises(lesson)
+    for exercise in exercises(lesson):
+        assert exercise.failure(exercise.answer) is None
+        slipped = list(mutants(exercise.answer))
+        assert len(slipped) > 10
+        accepted = [slip for slip, code in slipped if not exercise.failure(code)]
+        assert accepted == HARMLESS.get((lesson, exercise.data["name"]), [])
+
+
+@pytest.mark.parametrize(("lesson", "code"), WRONG)
+def test_a_likely_mistake_is_refused(exercises, lesson, code):
+    (exercise,) = exercises(lesson)
+    assert "actual" in exercise.failure(code)
+
+
+@pytest.mark.parametrize(("lesson", "code"), RIGHT)
+def test_right_code_in_another_style_is_accepted(exercises, lesson, code):
+    (exercise,) = exercises(lesson)
+    assert grading.grade(exercise.data, code, exercise.names)["failure"] is None
+
+
+def test_a_missing_return_is_named_though_the_check_rounds_the_result(exercises):
+    (exercise,) = exercises("networks")
+    assert exercise.failure("def slope(loss, w, tiny=1e-5):\n    loss(w)")["actual"] == "None"
