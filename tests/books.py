@@ -6,6 +6,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -124,11 +125,12 @@ def serving(root, **environment):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     log = root / "serve.log"
+    temporary = tempfile.mkdtemp()  # for its site, which it has no time to delete
     with log.open("w") as output:
         process = subprocess.Popen(
             [*MKDOCS, "serve", "--dev-addr", f"127.0.0.1:{port}"],
             cwd=root,
-            env=os.environ | {"TMPDIR": str(root)} | environment,  # its site goes with the book
+            env=os.environ | {"TMPDIR": temporary} | environment,
             stdout=output,
             stderr=subprocess.STDOUT,
         )
@@ -137,3 +139,4 @@ def serving(root, **environment):
     finally:
         process.terminate()
         process.wait()
+        shutil.rmtree(temporary, ignore_errors=True)

@@ -29,6 +29,7 @@ RENDERERS = {
 EXEC_RENDERER = "_builder.exec_fences:render"
 PLAIN_RENDERER = "_builder.code_fences:plain"
 RUN_THE_LIBRARY = ("lab", "source")
+BLANK_ENDS = re.compile(r"\A\s*\n|\n\s*\Z")
 OWN_IDS = re.compile(r'( (?:id|for|name|href)="#?)(?=__tabbed_|fn:|fnref\d*:)')
 
 
@@ -48,16 +49,18 @@ class Page(Runner):
             pieces = list(split(text, line))
         except UnclosedFenceError as error:
             self.fail(error.line, str(error))
-        return "\n".join(
+        parts = [
             prose.expand(piece, self, text) if isinstance(piece, Prose) else self._fence(piece)
             for piece in pieces
-        )
+        ]
+        # One blank line between them: a second would end a footnote.
+        return "\n\n".join(BLANK_ENDS.sub("", part) for part in parts if part.strip())
 
     def _fence(self, fence: Fence) -> str:
         if fence.caption and fence.language != "python" and not fence.is_exec:
             self.fail(fence.caption.line, "a Figure: caption belongs after a python block")
         html = self.render(fence).strip()
-        return f"\n{fence.indent}{self.fragments.keep(html)}\n" if html else ""
+        return html and fence.indent + self.fragments.keep(html)
 
     def render(self, fence: Fence) -> str:
         name = EXEC_RENDERER if fence.is_exec else RENDERERS.get(fence.language, PLAIN_RENDERER)

@@ -35,7 +35,10 @@ CAN_FORK = sys.platform != "win32"
 WARM: Any = multiprocessing.get_context("forkserver" if CAN_FORK else "spawn")
 COPY: Any = multiprocessing.get_context("fork" if CAN_FORK else "spawn")
 # Installed packages only: the book's own code is imported afresh for each page.
-PRELOADED = ["numpy.random", "matplotlib.figure", "markdown_exec", "doctest", "psutil"]
+PRELOADED = [
+    *("numpy.random", "matplotlib.figure", "matplotlib.backends.backend_svg", "markdown_exec"),
+    *("pymdownx.superfences", "pygments.lexers.python", "charset_normalizer", "doctest", "psutil"),
+]
 # The same order of sets in every build, one thread for each page, and no windows.
 SETTINGS = {
     "PYTHONHASHSEED": "0",
@@ -85,16 +88,18 @@ def guard(caller: Connection, job: Job, seconds: float) -> None:
         answers, sender = COPY.Pipe(duplex=False)
         page = COPY.Process(target=work, args=(sender, job))
         page.start()
+        sender.close()
         try:
-            while not wait([answers, caller], TICK) and page.is_alive():
-                if time.time() > deadline + TICK:
+            while page.is_alive() and time.time() < deadline + TICK:
+                if wait([answers, caller], TICK):
                     break
                 caller.send(notes.inputs())
-            if answers.poll():
-                answer = answers.recv_bytes()
-            else:
+            answer = None
+            with suppress(EOFError):
+                answer = answers.poll() and answers.recv_bytes()
+            if not answer:
                 late = f"still running after {seconds:g} s"
-                message = late if page.is_alive() else "Python stopped while running this"
+                message = late if time.time() > deadline else "Python stopped while running this"
                 answer = pickle.dumps(page_error(job.file, notes.line(job.file), message))
         finally:
             kill_family(page.pid)
@@ -102,14 +107,16 @@ def guard(caller: Connection, job: Job, seconds: float) -> None:
         caller.send((answer, notes.inputs()))
 
 
-def kill_family(pid: int) -> None:
-    """Its descendants, as a kernel leaves the process group, and its group, for the orphans."""
-    for process in psutil.Process().children(recursive=True):
+def kill_family(page: int) -> None:
+    """Every descendant, and the orphans in their process groups, such as a kernel's."""
+    family = psutil.Process().children(recursive=True)
+    if CAN_FORK:
+        for leader in {page, *(process.pid for process in family)}:
+            with suppress(OSError):  # it leads no group
+                os.killpg(leader, signal.SIGKILL)
+    for process in family:
         with suppress(psutil.Error):
             process.kill()
-    if CAN_FORK:
-        with suppress(OSError):
-            os.killpg(pid, signal.SIGKILL)
 
 
 def work(sender: Connection, job: Job) -> None:

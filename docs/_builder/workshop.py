@@ -37,7 +37,8 @@ class Workshop:
                 if not stale and book == last_book:
                     return last
                 if stale <= {Access("file", file)}:  # perhaps only its prose has changed
-                    results, inputs = getattr(last.answer, "results", None), last.inputs
+                    results = getattr(last.answer, "results", None)
+                    inputs = {each: then for each, then in last.inputs.items() if each not in stale}
 
             def give_up(so_far: Inputs, may: bool = restarts < MOST_RESTARTS) -> bool:
                 # The author may have mended an endless loop, and the next build waits for this one.
@@ -45,7 +46,7 @@ class Workshop:
 
             job = Job("_builder.building:build_page", (book, path, results), file, book.root)
             if outcome := processes.run(job, give_up):
-                outcome.inputs = (inputs if results is not None else {}) | outcome.inputs
+                outcome.inputs |= {} if results is None else inputs  # those results came from these
                 self._kept[path] = book, outcome
                 return outcome
             if self._closed.is_set():

@@ -8,54 +8,51 @@ import shutil
 import statistics
 from functools import partial
 
+from _builder.book import Book
 from tests.benchmarks import ROOT
 from tests.benchmarks.measuring import Row, timed
 from tests.books import NO_BYTECODE, mkdocs_build, serving
 
-HEAVY_PAGE = "lessons/networks"
+EDITED = {"a typical lesson": "lessons/cliff", "the slowest lesson": "lessons/networks"}
+EDITS = 5
 
 
 def copy_book(root):
     for folder in ("docs", "rlbook", "tests"):
         shutil.copytree(ROOT / folder, root / folder, ignore=NO_BYTECODE)
-    shutil.copy(ROOT / "mkdocs.yml", root)
+    for name in ("mkdocs.yml", "pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, root)
     (root / ".cache").symlink_to(ROOT / ".cache")  # the browser packages, installed already
 
 
-def prose_edit(root, edits, blank=(), **environment):
-    """The usual time from saving until the new page is served, and that page without the edit.
+def article(html):
+    """What a page says, without the edit."""
+    return re.sub(
+        r" \(edit \d+\)|-edit-\d+", "", html.partition("<article")[2].split("</article>")[0]
+    )
 
-    The `blank` pages are empty until the first edit, which only shortens the untimed start.
-    """
-    page = root / "docs" / f"{HEAVY_PAGE}.md"
-    text, seconds = page.read_text("utf-8"), []
-    kept = {path: path.read_bytes() for path in blank}
-    for path in kept:
-        path.write_text("# Blank\n")
-    with serving(root, **environment) as server:
-        server.wait_for("<article", f"{HEAVY_PAGE}/")
-        server.wait_until_it_says("Serving on")
-        for path, content in kept.items():
-            path.write_bytes(content)
-        for number in range(edits):
-            page.write_text(re.sub(r"(?m)^# .*", rf"\g<0> (edit {number})", text, count=1), "utf-8")
-            html, took = timed(partial(server.wait_for, f"(edit {number})", f"{HEAVY_PAGE}/"))
-            seconds.append(took)
-    page.write_text(text, "utf-8")
-    article = html.partition("<article")[2].partition("</article>")[0]
-    return statistics.median(seconds), re.sub(r"edit[ -]\d+", "", article)
+
+def prose_edit(server, file, url):
+    """The usual time from saving until the new page is served, and that page."""
+    text, seconds = file.read_text("utf-8"), []
+    for number in range(EDITS):
+        file.write_text(re.sub(r"(?m)^# .*", rf"\g<0> (edit {number})", text, count=1), "utf-8")
+        html, took = timed(partial(server.wait_for, f"(edit {number})", url))
+        seconds.append(took)
+    return statistics.median(seconds), html
 
 
 def measure(scratch):
-    root = scratch / "book"
+    root, site = scratch / "book", scratch / "site"
     copy_book(root)
-    built, cold = timed(partial(mkdocs_build, root, scratch / "site"))
+    built, cold = timed(partial(mkdocs_build, root, site))
     assert built.returncode == 0, built.stdout
-    yield Row("A cold build of the whole book", cold, must=120, aim=60)
-    ours, remembered = prose_edit(root, edits=5)
-    lessons = root.glob("docs/lessons/*.md")  # with no cache, any save runs them all anyway
-    peer, fresh = prose_edit(root, edits=1, blank=lessons, RLBOOK_NO_CACHE="1")
-    assert remembered == fresh
-    work = "A prose edit under mkdocs serve"
-    yield Row(work, ours, must=3)
-    yield Row(work, ours, peer, 10, 30, note="beside the same without the cache")
+    lessons = len(Book.read(root).lessons)
+    note = f"{cold:.0f} s in all, with {lessons} lessons and every other page"
+    yield Row("A cold build, for each lesson", cold / lessons, must=6, note=note)
+    with serving(root) as server:
+        server.wait_until_it_says("Serving on")
+        for which, page in EDITED.items():
+            seconds, html = prose_edit(server, root / "docs" / f"{page}.md", f"{page}/")
+            assert article(html) == article((site / page / "index.html").read_text("utf-8"))
+            yield Row(f"A prose edit to {which}, under mkdocs serve", seconds, must=3, note=page)

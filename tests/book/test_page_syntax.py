@@ -1,6 +1,7 @@
 """What each piece of the page syntax gives, and what is refused."""
 
 import re
+from textwrap import indent
 
 import pytest
 
@@ -122,6 +123,24 @@ def test_blocks_run_inside_steps_margins_and_lists(html):
     assert "<h3>Two</h3>\n<p>So 6.</p>" in made
     assert '<aside class="margin">\n<p>And 7.</p>' in made
     assert re.search(r"(?s)<li>.*\n8</pre>.*</li>", made)
+
+
+@pytest.mark.parametrize(
+    ("opening", "closing"),
+    [
+        ('!!! note "So"', "div"),
+        ("??? tip", "details"),
+        ('=== "One"', "div"),
+        ("[^a]\n\n[^a]: So.", "li"),
+    ],
+)
+def test_blocks_and_sentences_work_inside_materials_containers(html, opening, closing):
+    inside = python("x = 6", "hidden") + python("x + 1") + "Then ${{ x }}$ and {{ x + 2 }}."
+    made = html(f"{opening}\n\n{indent(inside, '    ')}\n\nAfter.")
+    assert re.search(
+        rf'(?s)class="block".*\n7</pre>.*<mn>6</mn>.* and 8\.[^\n]*\n</{closing}>', made
+    )
+    assert not re.search("<code><div|<code>Then", made)
 
 
 def test_a_fence_inside_a_longer_one_is_only_shown(build_text):

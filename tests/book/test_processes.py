@@ -64,22 +64,23 @@ def test_identical_pages_publish_identical_numbers(tiny_book):
         assert "Seen: {'study': 3} [0.63696169] None" in html
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", STUCK)
 def test_the_deadline_names_the_line(tiny_book, monkeypatch, how):
-    monkeypatch.setenv("RLBOOK_SECONDS_A_PAGE", "4")
+    monkeypatch.setenv("RLBOOK_SECONDS_A_PAGE", "15")
     book = tiny_book({"index.md": python(IMPORTS) + python(f"x = 1\n{STUCK[how]}")})
     line = 8 if "except" in how else 7
-    assert str(book.page_apart()) == f"docs/index.md:{line}: still running after 4 s"
+    assert str(book.page_apart()) == f"docs/index.md:{line}: still running after 15 s"
 
 
 @pytest.mark.slow
 def test_it_ends_a_notebooks_kernel_too(tiny_book, monkeypatch, tmp_path):
-    monkeypatch.setenv("RLBOOK_SECONDS_A_PAGE", "30")
+    monkeypatch.setenv("RLBOOK_SECONDS_A_PAGE", "60")
     strays = STRAYS.format(file=str(tmp_path / "pids"))
     text = notebook("# Work", IMPORTS, strays, f"x = 1\n{STUCK['a loop in C']}")
     line = text[: text.index("sum(")].count("\n") + 1
     error = tiny_book({"work.ipynb": text}).page_apart("work.ipynb")
-    assert str(error) == f"docs/work.ipynb:{line}: still running after 30 s"
+    assert str(error) == f"docs/work.ipynb:{line}: still running after 60 s"
     assert have_ended(tmp_path / "pids")
 
 

@@ -1,10 +1,12 @@
 """A real `mkdocs serve`, with its book edited as an author would."""
 
 import os
+import re
 
 import pytest
 
 from tests.book.test_notebooks import notebook
+from tests.book.test_page_syntax import python
 
 pytestmark = pytest.mark.slow
 
@@ -66,10 +68,64 @@ def test_each_kind_of_edit_shows_fresh_numbers(tiny_book):
         server.wait_for("Speed 2.", "lab/")
         edit(book.docs / "lab.md", "Speed {{", "Pace {{")
         server.wait_for("Mentions: 1.", "reader/")
-        # MkDocs does not watch this file, but the next rebuild must notice it.
         edit(book.root / "figures.json", "1", "2")
-        edit(page, "New words.", "Newer words.")
-        assert "outside 2," in server.wait_for("Newer words.")
+        server.wait_for("outside 2,")
+
+
+def test_whatever_was_read_is_watched_wherever_it_is(tiny_book, tmp_path):
+    (tmp_path / "folder").mkdir()
+    for name in ("page.txt", "cell.txt", "shell.txt"):
+        (tmp_path / name).write_text("one")
+    (tmp_path / "far.py").write_text("SIZE = 1")
+    there = f"import os, pathlib, sys\nthere = pathlib.Path({str(tmp_path)!r})\n"
+    files = {
+        "index.md": python(there + "sys.path.append(str(there))\nimport far")
+        + "File {{ (there / 'page.txt').read_text() }}, size {{ far.SIZE }}, "
+        + "{{ len(os.listdir(there / 'folder')) }} listed, beside {{ os.path.exists('new.txt') }}.",
+        "work.ipynb": notebook(there + "print('Cell', (there / 'cell.txt').read_text())"),
+        "shell.md": f'```sh exec="on"\necho Shell $(cat {tmp_path}/shell.txt)\n```',
+    }
+    book = tiny_book(files)
+    with book.serve() as server:
+        server.wait_for("File one, size 1, 0 listed, beside False.")
+        edit(tmp_path / "page.txt", "one", "two")
+        server.wait_for("File two,")
+        edit(tmp_path / "far.py", "1", "2")
+        server.wait_for("size 2,")
+        (tmp_path / "folder/new").touch()
+        server.wait_for("1 listed,")
+        edit(tmp_path / "shell.txt", "one", "two")  # seen at the next rebuild
+        edit(tmp_path / "cell.txt", "one", "two")
+        server.wait_for("Cell two", "work/")
+        assert "Shell two" in server.get("shell/")
+        book.write("new.txt", "")
+        server.wait_for("beside True.")
+
+
+def test_a_change_in_place_reaches_the_sentence_after_it(tiny_book):
+    solve = "import rlbook as rl\nbest = rl.solve(rl.worlds.exam(), discount=0.9)"
+    change = "best.policy['tired'] = 'rest'"
+    page = python(solve) + python(change) + "When tired, {{ best.policy['tired'] }}."
+    book = tiny_book({"index.md": page})
+    with book.serve() as server:
+        server.wait_for("When tired, rest.")
+        edit(book.docs / "index.md", "'rest'", "'study'")
+        server.wait_for("When tired, study.")
+
+
+def test_a_page_depends_on_the_code_that_another_exports_and_not_on_its_prose(tiny_book):
+    user = python(
+        "import pathlib, uuid\nfrom _runtime import page_code\npage_code.DOCS = pathlib.Path.cwd()"
+    )
+    user += "Rate {{ page_code.page_code('maker.md')['rate'] }}, run {{ uuid.uuid4().hex }}."
+    book = tiny_book({"index.md": user, "maker.md": "Old.\n\n" + python("rate = 1", "export")})
+    with book.serve() as server:
+        first = run_of(server.wait_for("Rate 1,"))
+        edit(book.docs / "maker.md", "Old.", "New.")
+        server.wait_for("New.", "maker/")
+        assert run_of(server.get()) == first
+        edit(book.docs / "maker.md", "rate = 1", "rate = 22")
+        server.wait_for("Rate 22,")
 
 
 def test_search_and_links_follow_edits_to_any_page(tiny_book):
@@ -113,7 +169,8 @@ def test_an_error_is_reported_and_mending_it_brings_the_page_back(tiny_book):
 def test_notebooks_and_the_api_reference_are_kept_until_the_library_changes(tiny_book):
     cell = "import uuid\nfrom rlbook.extra import REWARD\nprint('Notebook', REWARD, uuid.uuid4())"
     api = "# API\n\n::: rlbook.extra\n\nSee [act][rlbook.extra.act]."
-    book, page, library = new_book(tiny_book, {"api.md": api, "work.ipynb": notebook(cell)})
+    work = notebook("# Old title", cell)
+    book, page, library = new_book(tiny_book, {"api.md": api, "work.ipynb": work})
     with book.serve() as server:
         before = [
             article(server.wait_for(*each)) for each in [("Notebook 1", "work/"), ("First", "api/")]
@@ -121,6 +178,9 @@ def test_notebooks_and_the_api_reference_are_kept_until_the_library_changes(tiny
         edit(page, "# Home", "# Home\n\nSee [act][rlbook.extra.act].")
         server.wait_for('href="api/#rlbook.extra.act"')
         assert [article(server.get(path)) for path in ("work/", "api/")] == before
+        edit(book.docs / "work.ipynb", "Old title", "New title")
+        ran = re.search(r"Notebook 1 [\w-]+", before[0])[0]
+        assert ran in server.wait_for("New title", "work/")
 
         edit(library, '"""First', '"""First """ = ')
         server.wait_for("build-error", "api/")

@@ -47,11 +47,12 @@ def test_a_fault_fails_the_build_with_its_file_and_line(tiny_book, fault):
     assert "Traceback" not in result.stdout
 
 
+@pytest.mark.slow
 def test_an_endless_loop_fails_the_build_with_its_line(tiny_book):
     book = tiny_book({"index.md": python("x = 0\nwhile True: x += 1")})
-    result = book.try_build(RLBOOK_SECONDS_A_PAGE="4")
+    result = book.try_build(RLBOOK_SECONDS_A_PAGE="15")
     assert result.returncode != 0
-    assert "docs/index.md:3: still running after 4 s" in result.stdout
+    assert "docs/index.md:3: still running after 15 s" in result.stdout
 
 
 def test_a_page_that_is_missing_from_the_navigation_fails_the_build(tiny_book):

@@ -237,3 +237,13 @@ def test_edits_survive_reloads_and_changes_to_the_page(page, serve, tiny_book):
     page.reload()
     expect(editors).to_have_text(["a = 2", "total = 3"])
     assert set(page.locator(".stray-edit pre").all_text_contents()) == {"gone = 4", "print(5)"}
+
+
+def test_an_edit_stored_in_format_1_finds_its_twin_among_expressions(page, serve, tiny_book):
+    twin = "```python\nprint(a)\n```\n\n{{ len(a) }}\n\n"
+    page.goto(serve(tiny_book({"index.md": f"```python\na = []\n```\n\n{twin * 2}"}).build()))
+    edit = {"original": "print(a)", "code": "print(5)", "place": "2 a = []", "twinned": True}
+    key = f"rlbook-edits-1 {page.evaluate('location.pathname')}"
+    page.evaluate("([key, edit]) => localStorage[key] = JSON.stringify([edit])", [key, edit])
+    page.reload()
+    expect(Block(page, 2).code).to_have_text("print(5)")
