@@ -160,6 +160,7 @@ def test_an_ordinary_icy_map_at_discount_1():
         assert rl.evaluate(world, best.policy, 1).start_value == pytest.approx(1, abs=1e-8)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_icy_maps_with_hazards_at_discount_1(seed):
     world = rl.World.from_map(scattered(seed, 30, 30, "H", 0.1), slip=0.02)
@@ -170,6 +171,7 @@ def test_icy_maps_with_hazards_at_discount_1(seed):
     assert (best.v.values >= hurried.v.values - 2e-8).all()
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("either_way")
 @pytest.mark.parametrize(
     ("rows", "slip", "discount", "worth"),

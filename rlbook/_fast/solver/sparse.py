@@ -94,7 +94,18 @@ class Sparse:
     def rows(self) -> Runs:
         return Runs(np.diff(self.indptr))
 
+    @cached_property
+    def _layers(self) -> tuple[Floats, Ints] | None:
+        """Each row's first entry, then each row's second and so on (ELLPACK), which sums faster."""
+        depth = np.arange(self.rows.sizes.max())[:, None]
+        if not FEW_ENTRIES < len(depth) * len(self.rows) < 2 * len(self.data):
+            return None
+        items = np.minimum(self.rows.first + depth, len(self.data) - 1)
+        return self.data[items] * (depth < self.rows.sizes), self.indices[items]
+
     def __matmul__(self, v: Floats) -> Floats:
+        if self._layers:
+            return np.asarray(np.einsum("ij,ij->j", self._layers[0], v.take(self._layers[1])))
         return self.rows.sum(self.data * v.take(self.indices))
 
     def __getitem__(self, chosen: Ints) -> "Sparse":
