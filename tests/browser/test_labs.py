@@ -128,6 +128,6 @@ def test_without_javascript_a_lab_shows_its_first_frame(new_page, base_url):
     page.goto(base_url + lesson_of(LEARNING))
     lab = page.locator(f'[data-lab="{LEARNING}"]')
     expect(lab.locator(".lab-status")).to_have_text(status_of(LEARNING, 0))
-    expect(lab.locator("svg:visible")).to_have_count(1)
+    expect(lab.locator("svg.chart:visible")).to_have_count(1)
     expect(lab.locator("button:visible")).to_have_count(0)
     expect(page.locator(".block .highlight").first).to_be_visible()
