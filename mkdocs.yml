@@ -32,6 +32,7 @@ nav:
       - Bandits: reference/bandits.md
       - Drawing: reference/drawing.md
       - API: reference/api.md
+      - Your work: reference/your-work.md
       - Checked against: reference/checked-against.md
       - Speed: reference/speed.md
       - Writing a page: reference/writing.md

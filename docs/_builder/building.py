@@ -82,6 +82,7 @@ def opening(front_matter: dict[str, Any], text: str, page: Page) -> dict[str, An
         "number": page.book.lessons.index(page.path) + 1,
         "course_length": len(page.book.lessons),
         **minutes(text),
+        "exercises": page.exercises,
         "idea": html("idea", front_matter.get("idea", "")),
         "goals": [html("goals", goal) for goal in front_matter.get("goals") or []],
         "before": [lesson(name) for name in front_matter.get("before") or []],

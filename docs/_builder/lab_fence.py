@@ -10,6 +10,10 @@ from _runtime.lab import Choice, Lab, Seed, Slider, Switch, Text, find
 from _runtime.lab.frame import AREAS
 from _runtime.lab.settings import Setting
 
+VERSIONS = (
+    '<label class="lab-versions" hidden><span>Your own versions</span><select></select></label>'
+)
+
 
 def render(fence: Fence, page: Page) -> str:
     if len(fence.options) != 1 or fence.body.strip():
@@ -32,8 +36,10 @@ def render(fence: Fence, page: Page) -> str:
 <p class="lab-status" role="status">{escape(first["status"])}</p>
 {side}{below}</div>
 <form class="lab-settings needs-js" autocomplete="off">{form(lab)}</form>
-<p class="lab-error" role="alert"></p>
-<div class="lab-foot needs-js"><p class="lab-notice" role="status"></p>{sharing(lab)}
+<div class="lab-foot needs-js">{sharing(lab)}</div>
+<div class="lab-messages needs-js"><p class="lab-error" role="alert"></p>
+<p class="lab-notice" role="status"></p>
+<button type="button" class="button" data-do="undo" hidden>Undo</button>
 <div class="lab-python"></div></div>
 <noscript><p>This is the lab's first frame. It needs JavaScript to play.</p></noscript>
 {layer_rules(lab)}
@@ -79,6 +85,8 @@ def form(lab: Lab) -> str:
         controls.append(control("", Slider("Steps a second", lab.speed, 1, 60, 1), "lab-speed"))
     text_last = sorted(lab.settings.items(), key=lambda item: isinstance(item[1], Text))
     controls += [control(f'name="{name}"', setting) for name, setting in text_last]
+    if any(isinstance(setting, Text) for setting in lab.settings.values()):
+        controls.append(VERSIONS)
     return "".join(controls)
 
 

@@ -20,6 +20,7 @@ SUB_PATH = "/some/where/"
 # The headless shell comes first: it opens a page with a third of the work.
 BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser"]
 BROWSERS += ["google-chrome", "google-chrome-stable"]
+WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
 
 
@@ -178,3 +179,20 @@ def open_whole(new_page):
         return page
 
     return open_page
+
+
+@pytest.fixture
+def violations(node_modules):
+    def check(page):
+        page.add_script_tag(path=node_modules / "axe-core/axe.min.js")
+        found = page.evaluate(
+            "async (runOnly) => (await axe.run({runOnly, resultTypes: ['violations']})).violations",
+            WCAG,
+        )
+        return [
+            f"{rule['id']}: {node['html'][:150]}\n{node['failureSummary']}"
+            for rule in found
+            for node in rule["nodes"]
+        ]
+
+    return check

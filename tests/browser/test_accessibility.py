@@ -3,25 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 VIEWS = pytest.mark.parametrize(("width", "theme"), [(1440, "light"), (360, "dark")])
-
-
-@pytest.fixture
-def violations(node_modules):
-    def check(page):
-        page.add_script_tag(path=node_modules / "axe-core/axe.min.js")
-        found = page.evaluate(
-            "async (runOnly) => (await axe.run({runOnly, resultTypes: ['violations']})).violations",
-            WCAG,
-        )
-        return [
-            f"{rule['id']}: {node['html'][:150]}\n{node['failureSummary']}"
-            for rule in found
-            for node in rule["nodes"]
-        ]
-
-    return check
 
 
 @VIEWS

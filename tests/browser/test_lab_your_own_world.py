@@ -73,18 +73,17 @@ def test_files_as_people_save_them(page, base_url):
     assert lab.readout["states"] == "10,000"
 
 
-def test_a_bad_file_is_explained_and_the_last_answer_stays(page, base_url):
+def test_a_bad_file_is_explained_and_the_last_answer_goes(page, base_url):
     lab = LabPage(page, base_url, "your_own_world.solver")
-    before = lab.readout
     for data, message in [
         (f"{HEADER}<b>x</b>,go,<b>y</b>,1,1".encode(), "did you mean '<b>x</b>'?"),
         (f"{HEADER}a,go,a,lots,1".encode(), "line 2: the probability column has 'lots'"),
         (b"S..\n.G\n", "the map is ragged"),
-        (b"", "no header"),
-        (b"." * (MOST_CHARACTERS + 1), f"at most {MOST_CHARACTERS:,} characters"),
+        (b"", "it is empty"),
+        (b"." * (MOST_CHARACTERS + 1), f"this lab takes {MOST_CHARACTERS:,} characters"),
         (b"." * 5 * MOST_CHARACTERS, f"this lab takes {MOST_CHARACTERS:,} characters"),
     ]:
         open_file(lab, data, then=message)
-        assert lab.readout == before
+        assert lab.readout == {}
     open_file(lab, f"{HEADER}a,go,a,1,1".encode(), then="is worth 10.")
     assert lab.error == ""

@@ -138,7 +138,9 @@ def test_without_npm_it_says_so_and_requests_nothing_missing(page, serve, tmp_pa
     assert call(page, "operator.add", 1, 2)["kind"] == "unavailable"
     expect(page.get_by_role("status")).to_contain_text("built without npm")
     expect(page.get_by_role("button")).to_have_count(0)
-    opening = "import('./assets/js/editor/open.js').then((m) => m.openEditor(document.body, ''))"
+    opening = (
+        "import('./assets/js/editor/open.js').then((m) => m.openEditor(document.body, String))"
+    )
     assert "built without npm" in page.evaluate(f"{opening}.catch((error) => error.message)")
 
 

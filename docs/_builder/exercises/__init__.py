@@ -18,6 +18,7 @@ KINDS: dict[str, tuple[Callable[[Sheet], Parts], list[str]]] = {
     "function": (function.make, ["starter", "answer", "check", "generate", "mistake"]),
 }
 CHECK = '<button class="button" type="submit">Check</button>'
+SOLVED = '<span class="exercise-solved" hidden> solved</span>'
 
 
 def render(fence: Fence, page: Page) -> str:
@@ -30,19 +31,22 @@ def render(fence: Fence, page: Page) -> str:
     sheet = Sheet(fence, page, keys if is_guess else [*keys, "hint", "solution"], known)
     question = sheet.question.html()
     parts = make(sheet)
+    key = solved = ""
     if is_guess:
         title, check, help_ = "Your guess", "", fold("replies", "The replies", parts.answer)
     else:
         title = sheet.id.replace("exercise-", "Exercise ")
+        page.exercises.append(sheet.key)
+        key, solved = f' data-key="{sheet.key}"', SOLVED
         check = f'<div class="exercise-buttons needs-js">{CHECK}</div>'
         answer = f'<div class="exercise-answer">{parts.answer}</div>'
         help_ = fold("hint", "Hint", sheet.html("hint"))
         help_ += fold("solution", "Worked solution", sheet.html("solution") + answer)
     data = json.dumps(parts.data, allow_nan=False, separators=(",", ":")).replace("<", "\\u003c")
     return (
-        f'<div class="exercise" id="{sheet.id}" data-kind="{kind}" role="group"'
+        f'<div class="exercise" id="{sheet.id}" data-kind="{kind}"{key} role="group"'
         f' aria-labelledby="{sheet.id}-title">'
-        f'<p class="exercise-title" id="{sheet.id}-title" data-search-exclude>{title}</p>'
+        f'<p class="exercise-title" id="{sheet.id}-title" data-search-exclude>{title}{solved}</p>'
         f'<div class="exercise-question" id="{sheet.id}-question">{question}</div>'
         f'<form autocomplete="off" novalidate data-search-exclude>{parts.controls}{check}</form>'
         '<div class="exercise-feedback needs-js" role="status"></div>'

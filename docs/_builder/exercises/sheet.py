@@ -8,6 +8,7 @@ from textwrap import dedent
 from typing import Any, NoReturn
 
 from _builder.page import Page
+from _builder.vendor.store import digest
 from _runtime.fences import Fence, UnclosedFenceError, fences
 
 KEY = re.compile(r"([A-Za-z]+):(?: +|$)")
@@ -70,6 +71,16 @@ class Sheet:
             if not field.text.strip():
                 field.fail(f"this `{field.key}:` is empty")
         self._html: dict[str, str] = {}
+
+    @property
+    def key(self) -> str:
+        """What a reader's tick is filed under: the question and its options, wherever they stand.
+
+        Readers' browsers hold these keys, so a change in how they are made loses their ticks.
+        """
+        options = [field.halves()[0].text for field in self.all("right", "wrong", "option", "item")]
+        question, *rest = (" ".join(text.split()) for text in [self.question.text, *options])
+        return digest("\n".join([self.kind, question, *sorted(rest)]).encode())
 
     def _read(self, fence: Fence, keys: list[str], known: set[str]) -> list[Field]:
         try:

@@ -9,3 +9,8 @@ export function make(tag, properties, ...children) {
 export function button(label, onclick, className = "button") {
   return make("button", { type: "button", className, onclick }, label);
 }
+
+/** Writes only what is new, so that a screen reader does not say it again. */
+export function setText(element, text) {
+  if (element && element.textContent !== text) element.textContent = text;
+}

@@ -6,6 +6,8 @@
 import { number } from "./exercises/number.js";
 import { order } from "./exercises/order.js";
 import { choice, guess, label } from "./exercises/picking.js";
+import { showStrayAnswers } from "./exercises/saved.js";
+import { markSolved } from "./progress.js";
 
 const LEADS = { right: "Right.", wrong: "Not yet." };
 const KINDS = {
@@ -33,9 +35,12 @@ function enliven(exercise) {
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     const result = await (await mark)();
+    const problem = result?.verdict === "right" && markSolved(exercise.dataset.key);
+    if (problem) result.html = `${result.html ?? ""}<p>${problem}</p>`;
     if (result) say(result);
   });
   const mark = KINDS[exercise.dataset.kind](form, data, say);
 }
 
 document.querySelectorAll(".exercise").forEach(enliven);
+showStrayAnswers();

@@ -6,6 +6,8 @@ import "./notebook.js";
 import "./editor.js";
 import "./exercises.js";
 import "./labs.js";
+import "./progress.js";
+import "./backup.js";
 
 // For the tests and the benchmarks, which cannot name a module inside the bundle.
 export { blocks } from "./editor/page.js";

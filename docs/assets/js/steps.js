@@ -3,6 +3,8 @@
 import { make } from "./elements.js";
 
 const openers = new WeakMap(); // a step -> the function that shows it
+const arrivals = [];
+let isReturn; // whether the reader came to this address by Back, Forward or a reload
 
 /** Open every step, fold and tab that hides `element`. */
 export function reveal(element) {
@@ -51,6 +53,7 @@ function guide(sequence, sequenceNumber) {
     previous.hidden = index === 0;
     next.hidden = index === steps.length - 1;
     if (!next.hidden) next.textContent = `Next: ${titleOf(steps[index + 1])}`;
+    if (sequence.matches(".guided")) remember();
   }
 
   // These buttons are at the foot of a step, so the reader is taken to the head of the new one.
@@ -71,23 +74,46 @@ function guide(sequence, sequenceNumber) {
   });
   sequence.prepend(list);
   sequence.append(make("div", { className: "steps-turn" }, previous, next));
-  sequence.classList.add("guided");
   show(0);
+  sequence.classList.add("guided");
 }
 
 function follow(hash) {
-  const target = [...document.querySelectorAll(":is(.step, details, .tabbed-content) [id], .step")].find(
-    ({ id }) => `#${encodeURI(id)}` === hash,
-  );
+  const target = [
+    ...document.querySelectorAll(":is(.step, details, .tabbed-content) [id], .step"),
+  ].find(({ id }) => `#${encodeURI(id)}` === hash);
   if (!target) return;
   reveal(target);
   target.scrollIntoView();
 }
 
+/** The steps on show belong to this entry of the browser's history, so that Back finds them. */
+function remember() {
+  const steps = [...document.querySelectorAll(".step:not(.away)")].map(({ id }) => id);
+  if (`${steps}` !== `${history.state?.steps}` || !history.state)
+    history.replaceState({ steps }, "");
+}
+
+function arrive(steps) {
+  isReturn = Boolean(steps);
+  if (isReturn) for (const id of steps) openers.get(document.getElementById(id))?.();
+  else follow(location.hash);
+  remember();
+  for (const callback of arrivals) callback(isReturn);
+}
+
+/** Calls `callback(isReturn)` now, and each time that the reader goes to a hash of this page. */
+export function onArrival(callback) {
+  arrivals.push(callback);
+  callback(isReturn);
+}
+
 document.querySelectorAll(".steps:has(> .step)").forEach(guide);
-follow(location.hash);
-addEventListener("hashchange", () => follow(location.hash));
+arrive(history.state?.steps);
+addEventListener("hashchange", () => arrive(history.state?.steps));
 // A link to the hash that is already in the address bar changes nothing, and fires no event.
-addEventListener("click", ({ target }) => {
-  if (target.closest?.("a[href]")?.href === location.href) follow(location.hash);
+addEventListener("click", (event) => {
+  const isPlain = !(event.ctrlKey || event.metaKey || event.shiftKey);
+  if (isPlain && event.target.closest?.("a[href]")?.href === location.href)
+    setTimeout(() => arrive());
 });

@@ -2,6 +2,7 @@
 
 import { button, make } from "../elements.js";
 import { statusElement } from "../python.js";
+import { CAUGHT_UP, inStep } from "../storage.js";
 import { openEditor } from "./open.js";
 import { Output } from "./output.js";
 import { blocks } from "./page.js";
@@ -12,6 +13,7 @@ export class Block {
   #editor;
   #opening;
   #running;
+  #save;
 
   constructor(element, data) {
     this.element = element;
@@ -59,10 +61,19 @@ export class Block {
     const { data, element } = this;
     const host = make("div", { className: "editor-host needs-js" });
     const number = [...document.querySelectorAll(".block[data-block]")].indexOf(element) + 1;
-    this.#editor = await openEditor(host, savedCode(data) ?? data.code, {
+    const read = () => savedCode(data) ?? data.code;
+    this.#editor = await openEditor(host, read, {
       label: `Python code of block ${number}`,
       onChange: (code) => this.#changed(code),
       onRun: () => this.run(),
+    });
+    this.#save = inStep({
+      read,
+      write: (code) => save(data, code),
+      show: (code) => {
+        this.#editor.setValue(code);
+        this.#say(CAUGHT_UP);
+      },
     });
     this.runButton = button("Run", () => this.run(), "button primary");
     this.stopButton = button("Stop", () => this.#running?.stop());
@@ -98,7 +109,8 @@ export class Block {
   }
 
   #changed(code) {
-    if (!save(this.data, code)) this.#say("This browser will not keep your edit past a reload.");
+    const problem = this.#save(code);
+    if (problem) this.#say(problem);
     dispatchEvent(new Event("blockedit"));
     if (!this.#running && code !== this.data.code) prepare(this.#blocks());
   }

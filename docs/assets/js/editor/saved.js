@@ -1,33 +1,15 @@
-// The reader's edits, in localStorage.
+// The reader's edits to the page's blocks.
 //
 // An edit is filed under the code that it changed and not under a position, so it stays with its
 // block when the page gains others. An edit whose block has changed is a stray: it is kept, and
 // offered back, but never applied unasked.
 
+import { Item } from "../storage.js";
 import { blocks } from "./page.js";
 
-const FORMAT = 1; // part of the key, so that no version of the book overwrites another's edits
-const KEY = `rlbook-edits-${FORMAT} ${location.pathname.replace(/index\.html$/, "")}`;
-
-/** [{ original, code, place, twinned }] */
-function read() {
-  try {
-    const whole = (edit) => typeof edit?.original === "string" && typeof edit.code === "string";
-    return JSON.parse(localStorage.getItem(KEY)).filter(whole);
-  } catch {
-    return [];
-  }
-}
-
-function write(edits) {
-  try {
-    if (edits.length) localStorage.setItem(KEY, JSON.stringify(edits));
-    else localStorage.removeItem(KEY);
-    return true;
-  } catch {
-    return false;
-  }
-}
+const item = new Item("edits-1"); // [{ original, code, place, twinned }]
+const read = () => item.read() ?? [];
+const write = (edits) => item.write(edits.length ? edits : undefined);
 
 /** What tells apart blocks with the same code: the different code above, and how far above. */
 function place({ code, index }) {
@@ -48,7 +30,7 @@ export function savedCode(block) {
   return read().find((edit) => ownerOf(edit) === block)?.code;
 }
 
-/** Returns whether the browser took it. Reading first keeps what another tab has saved. */
+/** Returns any problem with keeping it. Reading first keeps other tabs' edits to other blocks. */
 export function save(block, code) {
   const others = read().filter((edit) => ownerOf(edit) !== block);
   const original = block.code;

@@ -11,6 +11,25 @@ function likeness(a, b) {
   return shared / (first.size + second.size - shared);
 }
 
+/** A folded note with the code. An `heir` is a block that can take it. */
+export function showStray(summary, code, remove, heir) {
+  const forget = () => {
+    remove();
+    note.remove();
+  };
+  const adopt = async () => (await heir.open(code)) && forget();
+  const buttons = [...(heir ? [button("Use my version", adopt)] : []), button("Discard", forget)];
+  const note = make(
+    "details",
+    { className: "stray-edit needs-js" },
+    make("summary", {}, summary),
+    make("div", { className: "highlight" }, make("pre", { tabIndex: 0 }, code)),
+    make("div", { className: "editor-buttons" }, ...buttons),
+  );
+  if (heir) heir.element.before(note);
+  else document.querySelector("article").append(note);
+}
+
 export function showStrayEdits(editable) {
   for (const edit of strays()) {
     const score = ({ data }) => likeness(data.code, edit.original);
@@ -18,20 +37,6 @@ export function showStrayEdits(editable) {
     const summary = heir
       ? "You edited an earlier version of this code"
       : "You edited some code that is no longer on this page";
-    const forget = () => {
-      discard(edit);
-      note.remove();
-    };
-    const adopt = async () => (await heir.open(edit.code)) && forget();
-    const buttons = [...(heir ? [button("Use my version", adopt)] : []), button("Discard", forget)];
-    const note = make(
-      "details",
-      { className: "stray-edit needs-js" },
-      make("summary", {}, summary),
-      make("div", { className: "highlight" }, make("pre", { tabIndex: 0 }, edit.code)),
-      make("div", { className: "editor-buttons" }, ...buttons),
-    );
-    if (heir) heir.element.before(note);
-    else document.querySelector("article").append(note);
+    showStray(summary, edit.code, () => discard(edit), heir);
   }
 }

@@ -4,33 +4,11 @@ import { openEditor } from "../editor/open.js";
 import { blocks } from "../editor/page.js";
 import { button, make } from "../elements.js";
 import { call, load, statusElement } from "../python.js";
+import { CAUGHT_UP, inStep } from "../storage.js";
 import { escaped } from "./escaped.js";
+import { savedAnswer } from "./saved.js";
 
 const TIME_LIMIT = 10; // seconds
-
-/** The reader's code, filed under its starter so that it stays put when the page changes. */
-function drawer(starter) {
-  const key = `rlbook-exercise ${location.pathname.replace(/index\.html$/, "")} ${starter}`;
-  return {
-    read() {
-      try {
-        return localStorage.getItem(key) ?? starter;
-      } catch {
-        return starter;
-      }
-    },
-    /** Returns whether the browser took it. */
-    keep(code) {
-      try {
-        if (code === starter) localStorage.removeItem(key);
-        else localStorage.setItem(key, code);
-        return true;
-      } catch {
-        return false;
-      }
-    },
-  };
-}
 
 function report({ passed, failure, mistake }, count) {
   if (!failure) {
@@ -54,7 +32,7 @@ function report({ passed, failure, mistake }, count) {
 }
 
 export function write(form, exercise, say) {
-  const saved = drawer(exercise.starter);
+  const saved = savedAnswer(exercise.starter);
   const host = make("div", { className: "exercise-editor needs-js" });
   const checkButton = form.querySelector("[type=submit]");
   const stopButton = button("Stop", () => running?.abort());
@@ -62,19 +40,26 @@ export function write(form, exercise, say) {
   let running;
   let opening;
 
-  function open() {
-    opening ??= openEditor(host, saved.read(), {
+  async function build() {
+    const editor = await openEditor(host, saved.read, {
       label: `Your code for ${exercise.name}`,
       onRun: () => form.requestSubmit(),
       onChange(code) {
-        const unkept = {
-          verdict: "note",
-          html: "This browser will not keep your code past a reload.",
-        };
-        if (!saved.keep(code)) say(unkept);
-        else if (form.parentElement.dataset.verdict === "right") say();
+        if (form.parentElement.dataset.verdict === "right") say();
+        const problem = save(code);
+        if (problem) say({ verdict: "note", html: problem });
       },
-    }).catch((error) => {
+    });
+    const show = (code) => {
+      editor.setValue(code);
+      say({ verdict: "note", html: CAUGHT_UP });
+    };
+    const save = inStep({ ...saved, show });
+    return editor;
+  }
+
+  function open() {
+    opening ??= build().catch((error) => {
       opening = undefined;
       say({ verdict: "note", html: escaped(error.message) });
     });

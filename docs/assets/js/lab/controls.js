@@ -1,27 +1,50 @@
 // Joins one lab's buttons, settings and picture to its player.
 
-import { loadWhenIdle, statusElement, watch } from "../python.js";
-import { reveal } from "../steps.js";
+import { make, setText } from "../elements.js";
+import { loadWhenIdle, watch } from "../python.js";
+import { onArrival, reveal } from "../steps.js";
+import { watchStorage } from "../storage.js";
+import { textOf } from "./files.js";
+import { answerKey } from "./keys.js";
+import { Messages } from "./messages.js";
 import { Player } from "./player.js";
 import { ask, Runs } from "./runs.js";
-import { linkedSettings, linkTo, readSettings, writeSettings } from "./settings.js";
-import { drawFrame } from "./view.js";
+import {
+  allowed,
+  faultIn,
+  linkedSettings,
+  linkTo,
+  readSettings,
+  sameSettings,
+  writeSettings,
+} from "./settings.js";
+import { Versions } from "./versions.js";
+import { drawFrame, drawGap } from "./view.js";
 
 const TYPING_PAUSE = 350; // milliseconds after the last key before typed settings apply
-const BYTES_PER_CHARACTER = 4; // at most, in any encoding
+const NOTED = "Noted: that will happen as soon as Python is ready.";
+const WHEN = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "medium" });
 
 class Lab {
   #drawn;
   #typing;
+  #reading; // a file that Python has yet to decode
   #pythonReady = false;
   #warm = false;
   #notice = "";
+  #unkept = ""; // why the reader's latest edit could not be stored
+  #undo; // the settings that were last replaced
+  #settings; // as they were before the reader's latest change
 
   constructor(element) {
     this.element = element;
     this.name = element.dataset.lab;
     this.form = this.find(".lab-settings");
     this.defaults = readSettings(this.form);
+    this.#settings = this.defaults;
+    const texts = [...this.form.querySelectorAll("textarea")].map((area) => area.name);
+    this.versions = new Versions(this.name, this.defaults, texts);
+    this.messages = new Messages(element);
     this.player = new Player(
       new Runs(this.name, element.dataset.recording),
       +element.dataset.speed,
@@ -36,13 +59,17 @@ class Lab {
   listen() {
     const { element, player, form } = this;
     player.addEventListener("change", () => this.draw());
-    player.addEventListener("answer", ({ detail }) => writeSettings(form, detail.settings));
+    player.addEventListener("answer", ({ detail }) => this.edit(detail.settings));
+    player.addEventListener("recall", ({ detail }) => this.recall(detail.settings));
     element.addEventListener("click", (event) => this.press(event.target));
-    element.addEventListener("keydown", (event) => this.key(event));
+    element.addEventListener("keydown", (event) => answerKey(event, element, (c) => this.press(c)));
     element.addEventListener("input", (event) => this.input(event.target));
     form.addEventListener("submit", (event) => event.preventDefault());
-    addEventListener("hashchange", () => this.followLink());
-    this.find(".lab-python").append(statusElement());
+    form.addEventListener("beforeinput", ({ target }) => {
+      if (target.selectionEnd - target.selectionStart >= target.value.trim().length) {
+        this.versions.leave(); // all of the text is being typed over
+      }
+    });
     watch(({ phase }) => {
       this.#pythonReady = phase === "ready";
       this.warmUp();
@@ -56,7 +83,9 @@ class Lab {
       element.classList.toggle("lab-pinned", main.offsetHeight < 0.45 * innerHeight);
     if (this.find("[type=range]")) new ResizeObserver(pin).observe(main);
     writeSettings(form);
-    this.followLink();
+    this.resume();
+    watchStorage(() => this.listVersions());
+    onArrival((isReturn) => this.followLink(isReturn));
   }
 
   /** Resolves once the default run is on show. */
@@ -73,95 +102,193 @@ class Lab {
     ask("frame", this.name, current.request, 0).catch(() => {});
   }
 
-  async act(action, changes) {
-    writeSettings(this.form, changes);
-    if (!this.form.reportValidity()) return;
-    const settings = readSettings(this.form);
-    this.#notice = "";
+  /** Send an action, with the settings as they stand. */
+  act(action) {
     this.begin();
-    this.player.act(action, settings);
+    const fault = faultIn(this.form);
+    if (fault) this.player.refuse(fault);
+    else this.player.act(action, readSettings(this.form));
+  }
+
+  /** Every change of settings comes through here. Returns what they were before. */
+  set(changes) {
+    const before = this.#settings;
+    writeSettings(this.form, changes);
+    this.#settings = readSettings(this.form);
+    // A link stays in the address only while it is true, or a reload would undo the change.
+    const linked = linkedSettings(this.name, this.form);
+    if (linked && !sameSettings(this.#settings, { ...this.defaults, ...linked.values })) {
+      history.replaceState(history.state, "", `#${this.element.id}`);
+    }
+    return before;
+  }
+
+  /** A change that the reader made: by a field, or by painting. */
+  edit(changes) {
+    const before = this.set(changes);
+    if (sameSettings(before, this.#settings)) return;
+    this.#unkept = this.versions.edit(before, this.#settings);
+    this.listVersions();
+  }
+
+  /** Back or Step has come to a frame that was made with other settings. */
+  recall(settings) {
+    if (sameSettings(settings, this.#settings) || this.#typing) return;
+    this.set(settings);
+    this.versions.visit(settings);
+    this.listVersions();
+  }
+
+  /** Start again with other settings, and offer the reader's own back. */
+  replace(changes) {
+    this.#reading = undefined;
+    const isOwn = this.#unkept || this.versions.has(this.#settings);
+    const before = this.set(changes);
+    const isAside = !this.versions.same(before, this.#settings);
+    if (isAside) this.versions.leave();
+    if (!sameSettings(before, this.#settings) && !sameSettings(before, this.defaults)) {
+      this.#undo = before;
+      this.#notice = `That replaced your ${isOwn && isAside ? "own version" : "settings"}.`;
+    }
+    this.#unkept = "";
+    this.listVersions();
+    this.act("start");
+  }
+
+  /** Go back to settings that the reader had before. */
+  restore(settings) {
+    this.replace(settings);
+    this.versions.visit(this.#settings);
+  }
+
+  /** Open with the reader's own map or world, if they left off at one. */
+  resume() {
+    const { last } = this.versions;
+    this.listVersions();
+    if (!last) return;
+    this.messages.about();
+    this.#notice = "This is your own version. Default settings brings back the book's.";
+    writeSettings(this.form, allowed(this.form, last));
+    this.#settings = readSettings(this.form);
+    this.versions.visit(this.#settings);
+    this.listVersions();
+    this.act("start");
+  }
+
+  /** The reader has used a control, so what was said about the last one is over. */
+  attend(control) {
+    this.messages.about(control);
+    this.#notice = "";
+    this.#undo = undefined;
   }
 
   async press(target) {
     const control = target.closest("[data-action], [data-do]");
     if (!control || control.ariaDisabled === "true") return;
-    const { action, settings = "{}", do: command } = control.dataset;
-    if (action) return this.act(action, JSON.parse(settings));
+    const { action, settings, do: command } = control.dataset;
     const { player } = this;
+    const undone = this.#undo ?? player.current?.settings;
+    this.attend(control);
+    if (action === "start" && settings) return this.replace(JSON.parse(settings));
+    if (settings) this.edit(JSON.parse(settings));
+    if (action) return this.act(action);
     const commands = {
       back: () => player.back(),
       step: () => player.step(),
       play: () => (player.playing ? player.pause() : player.play()),
       skip: () => player.play({ skip: true }),
       reset: () => this.act("start"),
-      defaults: () => this.act("start", this.defaults),
+      defaults: () => this.restore(this.defaults),
+      undo: () => {
+        this.restore(undone);
+        this.attend(control);
+        this.draw();
+      },
       link: () => this.copyLink(),
     };
     await this.begin();
     commands[command]();
   }
 
-  key(event) {
-    const { target, key } = event;
-    if (target.matches("input, select, textarea") || event.ctrlKey || event.metaKey) return;
-    const inPicture = target.matches("[data-action]:not(button)");
-    const shortcuts = [...this.element.querySelectorAll("[aria-keyshortcuts]")];
-    const shortcut = shortcuts.find((button) => button.ariaKeyShortcuts === key && !event.altKey);
-    if (inPicture && (key === "Enter" || key === " ")) this.press(target);
-    else if (shortcut) this.press(shortcut);
-    else if (inPicture && key.startsWith("Arrow")) neighbour(target, key)?.focus();
-    else return;
-    event.preventDefault();
-  }
-
   input(field) {
+    if (field.matches("[data-shows]")) return;
     if (field.matches(".lab-speed input")) {
       this.player.speed = field.valueAsNumber;
       this.find(".lab-speed .lab-value").textContent = field.value;
-    } else if (field.type === "file") {
-      this.openFile(field);
-    } else if (field.type === "textarea" || field.type === "number") {
-      clearTimeout(this.#typing);
-      this.#typing = setTimeout(() => this.typed(field), TYPING_PAUSE);
-      this.draw();
-    } else if (field.name) {
-      this.act("change");
+      return;
     }
-  }
-
-  async typed(field) {
-    if (field.value) await this.act("change");
-    this.#typing = undefined;
+    this.attend(field);
+    if (field.type === "file") return this.openFile(field);
+    if (field.matches(".lab-versions select")) {
+      return this.restore(allowed(this.form, this.listed[field.value].settings));
+    }
+    this.edit();
+    if (field.type !== "textarea" && field.type !== "number") return this.act("change");
+    clearTimeout(this.#typing);
+    this.#typing = setTimeout(() => {
+      this.act("change");
+      this.#typing = undefined;
+      this.draw();
+    }, TYPING_PAUSE);
     this.draw();
   }
 
   async openFile(picker) {
     const [file] = picker.files;
+    if (!file) return;
     const area = picker.closest(".lab-setting").querySelector("textarea");
-    const limit = +area.dataset.limit;
-    try {
-      if (file.size > limit * BYTES_PER_CHARACTER) {
-        throw new Error(`it is too long: this lab takes ${limit.toLocaleString("en")} characters`);
-      }
-      const { text } = await ask("file_text", await base64(file));
-      this.act("change", { [area.name]: text });
-    } catch (error) {
-      this.player.fail(`${file.name} was not opened: ${error.message}`);
-    }
+    this.#reading = file;
+    this.draw();
+    const { text, error } = await textOf(file, +area.dataset.limit).then(
+      (text) => ({ text }),
+      (error) => ({ error }),
+    );
     picker.value = "";
+    if (this.#reading !== file) return;
+    this.#reading = undefined;
+    if (error) {
+      this.#undo = this.#settings;
+      return this.player.refuse(`${file.name} was not opened: ${error.message}`);
+    }
+    const before = this.#settings;
+    this.replace({ [area.name]: text });
+    this.#unkept = this.versions.edit(before, this.#settings);
+    this.listVersions();
+    this.draw();
   }
 
-  async followLink() {
+  /** A reader who comes back to the link's address is left where they were on the page. */
+  followLink(isReturn) {
     const linked = linkedSettings(this.name, this.form);
     if (!linked) return;
+    this.attend();
+    this.replace({ ...this.defaults, ...linked.values });
+    this.say(`${linked.problem} ${this.#notice}`.trim());
+    if (isReturn) return;
     reveal(this.element);
     this.element.scrollIntoView();
-    await this.act("start", { ...this.defaults, ...linked.values });
-    this.say(linked.problem);
+    this.element.focus({ preventScroll: true });
+  }
+
+  listVersions() {
+    const select = this.find(".lab-versions select");
+    if (!select) return;
+    this.listed = this.versions.all;
+    const options = this.listed.map(({ at, settings }, value) => {
+      const selected = this.versions.same(settings, this.#settings);
+      return make("option", { value, selected }, WHEN.format(at));
+    });
+    const none = make("option", { disabled: true, selected: true }, "Open one…");
+    select.replaceChildren(
+      ...(options.some((option) => option.selected) ? [] : [none]),
+      ...options,
+    );
+    select.closest("label").hidden = !options.length;
   }
 
   async copyLink() {
-    if (!this.form.reportValidity()) return;
+    const fault = faultIn(this.form);
+    if (fault) return this.player.refuse(fault);
     const field = this.find(".lab-link");
     field.value = linkTo(this.name, this.form);
     field.hidden = false;
@@ -183,57 +310,31 @@ class Lab {
     const { player, element } = this;
     // Only a still frame is spoken: five sentences a second would be noise.
     this.find(".lab-status").ariaLive = player.playing ? "off" : "polite";
+    const { refused, playing } = player;
     const { frame } = player.current ?? {};
-    if (frame && (frame !== this.#drawn?.frame || player.playing !== this.#drawn.playing)) {
-      this.#drawn = { frame, playing: player.playing };
-      drawFrame(element, frame);
+    const asked = player.waiting.length > 0 || Boolean(this.#reading);
+    const noted = asked && frame && !this.#pythonReady;
+    this.messages.show({
+      error: player.error,
+      notice: [this.#unkept, this.#notice, noted && NOTED].filter(Boolean).join(" "),
+      undo: refused || Boolean(this.#undo),
+      waiting: !this.#pythonReady && (asked || playing || player.stepping > 0),
+      settings: player.current?.settings,
+    });
+    if (refused && !this.#drawn?.refused) drawGap(element);
+    const isNew = frame !== this.#drawn?.frame || playing !== this.#drawn?.playing;
+    if (frame && !refused && (isNew || this.#drawn.refused)) drawFrame(element, frame);
+    this.#drawn = { frame, playing, refused };
+    for (const command of ["back", "step", "play", "skip"]) {
+      const isOff = refused || (command === "back" ? player.position < 1 : player.atEnd);
+      this.find(`[data-do=${command}]`)?.setAttribute("aria-disabled", isOff);
     }
-    const disabled = { back: player.position < 1, step: player.atEnd, play: player.atEnd };
-    for (const [command, off] of Object.entries({ ...disabled, skip: player.atEnd })) {
-      this.find(`[data-do=${command}]`)?.setAttribute("aria-disabled", off);
-    }
-    setText(this.find("[data-do=play]"), player.playing ? "Pause" : "Play");
-    const waiting = player.waiting.length > 0;
-    const kept = waiting && frame && !this.#pythonReady;
-    setText(this.find(".lab-error"), player.error);
-    setText(
-      this.find(".lab-notice"),
-      this.#notice || (kept ? "Noted: that will happen as soon as Python is ready." : ""),
-    );
-    const busy = waiting || !frame || this.#typing || (player.stepping > 0 && !player.playing);
-    element.dataset.phase = busy ? "busy" : player.playing ? "playing" : "still";
+    setText(this.find("[data-do=play]"), playing ? "Pause" : "Play");
+    element.toggleAttribute("data-outdated", asked || Boolean(this.#typing));
+    const busy = asked || !frame || this.#typing || (player.stepping > 0 && !playing);
+    element.dataset.phase = busy ? "busy" : playing ? "playing" : "still";
     element.style.setProperty("--lab-beat", `${Math.min(0.3, 0.9 / player.speed)}s`);
   }
-}
-
-function setText(element, text) {
-  if (element && element.textContent !== text) element.textContent = text;
-}
-
-/** The nearest pressable part of the picture in an arrow key's direction. */
-function neighbour(from, key) {
-  const [dx, dy] = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0] }[key] ?? [1, 0];
-  const centre = (element) => {
-    const { x, y, width, height } = element.getBoundingClientRect();
-    return [x + width / 2, y + height / 2];
-  };
-  const [x0, y0] = centre(from);
-  const candidates = [...from.closest(".lab-part").querySelectorAll("[data-action]")].map((to) => {
-    const [x, y] = centre(to);
-    const ahead = (x - x0) * dx + (y - y0) * dy;
-    const aside = Math.abs((x - x0) * dy + (y - y0) * dx);
-    return { to, ahead, distance: ahead + 10 * aside };
-  });
-  return candidates.filter((c) => c.ahead > 10).sort((a, b) => a.distance - b.distance)[0]?.to;
-}
-
-function base64(file) {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(file);
-  });
 }
 
 export function setUp(element) {

@@ -1,5 +1,7 @@
 // Which frame a lab is on: the reader's actions, step, back, play and skip.
 
+import { sameSettings } from "./settings.js";
+
 const HISTORY = 1000; // frames that Back can return through
 const SLIDER_REST = 200; // milliseconds
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
@@ -7,12 +9,13 @@ const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 const wait = (time) => new Promise((resolve) => setTimeout(resolve, time));
 
 export class Player extends EventTarget {
-  history = []; // of { request, index, frame, following, last }
+  history = []; // of { request, index, frame, settings, following, last }
   position = -1;
   playing = false;
   waiting = []; // the reader's actions that have had no answer yet
   stepping = 0; // presses of Step that have had no answer yet
   error = "";
+  refused = false; // the reader's input has no answer, so the current frame is out of date
   #opening;
   #turn = 0; // goes up whenever the reader takes over, so that a late frame is dropped
 
@@ -50,7 +53,11 @@ export class Player extends EventTarget {
     if (queue.push({ action, settings }) > 1) return;
     this.#changed();
     while (queue === this.waiting && queue.length) {
-      await this.#answer(queue).catch((error) => this.fail(error.message));
+      await this.#answer(queue).catch((error) => {
+        if (queue !== this.waiting) return;
+        this.refused ||= !sameSettings(queue[0].settings, this.current?.settings);
+        this.fail(error.message);
+      });
       queue.shift();
       this.#changed();
     }
@@ -66,10 +73,9 @@ export class Player extends EventTarget {
     if (queue !== this.waiting) return;
     this.pause();
     this.error = "";
+    this.refused = false;
     for (const later of queue.slice(1)) Object.assign(later.settings, frame.settings);
-    const sameSettings =
-      JSON.stringify(this.current?.request.settings) === JSON.stringify(settings);
-    if (action === "start" || !sameSettings) this.position = -1;
+    if (action === "start") this.position = -1;
     // A slider may still be moving, so Python is left free for a moment.
     const rest = action === "change" ? SLIDER_REST : 0;
     this.#show({ request, index: 0, frame }, rest);
@@ -82,8 +88,7 @@ export class Player extends EventTarget {
   /** Move on a frame. False at the end, or if the reader did something else meanwhile. */
   async #advance(skip = false) {
     if (this.position < this.history.length - 1) {
-      this.position = skip ? this.history.length - 1 : this.position + 1;
-      this.#changed();
+      this.#recall(skip ? this.history.length - 1 : this.position + 1);
       return true;
     }
     const from = this.current;
@@ -115,6 +120,8 @@ export class Player extends EventTarget {
   }
 
   async #show(entry, rest = 0) {
+    const earlier = entry.index ? this.current.settings : entry.request.settings;
+    entry.settings = { ...earlier, ...entry.frame.settings };
     this.history = [...this.history.slice(0, this.position + 1).slice(-HISTORY), entry];
     this.position = this.history.length - 1;
     this.#changed();
@@ -135,7 +142,14 @@ export class Player extends EventTarget {
 
   back() {
     this.pause();
-    this.position = Math.max(0, this.position - 1);
+    this.#recall(Math.max(0, this.position - 1));
+  }
+
+  /** Go to a frame of the history. Its settings come back too, unless newer ones are waiting. */
+  #recall(position) {
+    this.position = position;
+    if (!this.waiting.length)
+      this.dispatchEvent(new CustomEvent("recall", { detail: this.current }));
     this.#changed();
   }
 
@@ -162,6 +176,13 @@ export class Player extends EventTarget {
   fail(message) {
     this.error = message;
     this.pause();
+  }
+
+  /** The reader's input cannot even be sent. Answers to their earlier input are dropped. */
+  refuse(message) {
+    this.waiting = [];
+    this.refused = true;
+    this.fail(message);
   }
 
   #changed() {

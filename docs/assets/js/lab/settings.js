@@ -14,10 +14,24 @@ function read(field) {
 export const readSettings = (form) =>
   Object.fromEntries(fields(form).map((f) => [f.name, read(f)]));
 
+export const sameSettings = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+
+/** A sentence about the first field that is empty or out of range, if there is one. */
+export function faultIn(form) {
+  for (const field of fields(form)) {
+    const label = field.ariaLabel ?? field.labels[0].firstChild.textContent;
+    if (field.type === "textarea" && !field.value.trim()) return `“${label}” is empty.`;
+    if (!field.validity.valid) {
+      return `${label} must be a whole number from ${field.min} to ${field.max}.`;
+    }
+  }
+  return "";
+}
+
 /** Set some of the fields, and show every slider's value beside it. */
 export function writeSettings(form, values = {}) {
   for (const field of fields(form)) {
-    if (Object.hasOwn(values, field.name)) {
+    if (Object.hasOwn(values, field.name) && values[field.name] !== read(field)) {
       field[field.type === "checkbox" ? "checked" : "value"] = values[field.name];
     }
     if (field.type === "range") {
@@ -45,6 +59,16 @@ function parse(field, text) {
   const trial = make("input", { type: "number", min, max, step });
   trial.value = /^-?\d+(\.\d+)?$/.test(text) ? text : "";
   return trial.value && trial.validity.valid ? trial.valueAsNumber : undefined;
+}
+
+/** Those of some stored settings that the lab still allows. A text comes back however long. */
+export function allowed(form, stored) {
+  const entries = fields(form).map((field) => {
+    const text = String(stored[field.name]);
+    const value = field.type === "textarea" ? stored[field.name] && text : parse(field, text);
+    return [field.name, value];
+  });
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
 }
 
 /** What the page's address asks of this lab: { values, problem }, or null if nothing. */

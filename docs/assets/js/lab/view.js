@@ -12,7 +12,8 @@ function fill(element, markup) {
   Idiomorph.morph(element, markup, { morphStyle: "innerHTML" });
 }
 
-function fillArea(area, parts) {
+function fillArea(area, parts, minHeight = "") {
+  area.style.minHeight = minHeight;
   while (area.children.length < parts.length) area.append(make("div", { className: "lab-part" }));
   for (const [index, part] of parts.entries()) fill(area.children[index], part);
   while (area.children.length > parts.length) area.lastElementChild.remove();
@@ -24,4 +25,14 @@ export function drawFrame(lab, frame) {
   fill(lab.querySelector(".lab-actions"), frame.buttons);
   lab.querySelector(".lab-status").textContent = frame.status;
   if (hadFocus && !lab.contains(document.activeElement)) lab.focus({ preventScroll: true });
+}
+
+/** Take the picture away. Its room is kept, so that the field being typed in stays still. */
+export function drawGap(lab) {
+  for (const name of AREAS) {
+    const area = lab.querySelector(`.lab-${name}`);
+    const words = name === "main" ? '<p class="lab-gap">Nothing to show</p>' : "";
+    if (area.children.length) fillArea(area, [words], `${area.offsetHeight}px`);
+  }
+  lab.querySelector(".lab-status").textContent = "There is no answer for what the lab was given.";
 }
