@@ -11,7 +11,7 @@ from rlbook.draw import inputs
 from rlbook.draw.axis import fit_axis
 from rlbook.draw.sketch import Diagram, Sketch
 from rlbook.draw.strokes import xy
-from rlbook.draw.style import PHONE, SMALLEST, number, shorten, text_width
+from rlbook.draw.style import PHONE, SMALLEST, number, shorten_all, text_width
 
 
 def arms(
@@ -54,7 +54,7 @@ def arms(
             "estimates, counts, means, samples and names need one finite entry for each arm"
         )
     within_limit("the arms in a drawing", total := sizes.pop(), 30)
-    labels = [shorten(str(name), 84) for name in (names if len(names) else range(1, total + 1))]
+    labels = shorten_all(names if len(names) else range(1, total + 1), 84)
     seen = [
         0,
         *guess,

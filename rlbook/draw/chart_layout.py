@@ -10,7 +10,7 @@ from rlbook import checks
 from rlbook.draw.axis import Axis, fit_axis
 from rlbook.draw.chart_labels import Label, place_labels
 from rlbook.draw.series import Reference, Series
-from rlbook.draw.style import PHONE, one_line, shorten, text_width
+from rlbook.draw.style import PHONE, one_line, shorten, shorten_all, text_width
 from rlbook.tables import Floats
 
 if TYPE_CHECKING:
@@ -94,8 +94,8 @@ def lay_out(chart: "Chart", width: int, area: tuple[int, int] | None = None) -> 
     if chart.x_names:
         room = area[0] / len(chart.x_names)
         every = math.ceil(min(40, max(map(text_width, chart.x_names)) + 6) / room)
-        names = [each for each in enumerate(chart.x_names) if x.low <= each[0] <= x.high][::every]
-        x.ticks = [(float(at), shorten(one_line(name), every * room - 4)) for at, name in names]
+        names = enumerate(shorten_all(chart.x_names, every * room - 4))
+        x.ticks = [(float(at), name) for at, name in names if x.low <= at <= x.high][::every]
     labels = place_labels([*series, *chart.references], x, y, area)
     margins = top, right, bottom, left
     return Layout(width, height, margins, area, x, y, series, chart.references, labels)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from rlbook.draw.style import number, reward_colour, shorten, text_width
+from rlbook.draw.style import number, reward_colour, shorten_all, text_width
 from rlbook.world import World
 
 LINE = 16
@@ -36,9 +36,9 @@ def list_choices(world: World) -> tuple[Choice, ...]:
         span = slice(*world.first_outcome[pair : pair + 2])
         listed = zip(*(column[span].tolist() for column in columns), strict=True)
         alike.setdefault((state, *listed), []).append(pair)
-    choices = []
+    choices, actions = [], shorten_all(world.actions, 72)
     for (state, *outcomes), pairs in alike.items():
-        names = [shorten(str(world.actions[a]), 72) for a in world.pair_action[pairs]]
+        names = [actions[a] for a in world.pair_action[pairs]]
         if len(names) > 1:
             names = [f"{names[0]} {'or' if len(names) == 2 else 'to'}", names[-1]]
         words = [(name, "action") for name in names if len(world.actions) > 1]

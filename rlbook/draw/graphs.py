@@ -19,7 +19,7 @@ from rlbook.draw.graph_words import (
 )
 from rlbook.draw.sketch import Diagram, Sketch
 from rlbook.draw.strokes import Point, arrowhead, xy
-from rlbook.draw.style import PHONE, SMALLEST, number, shorten, text_width
+from rlbook.draw.style import PHONE, SMALLEST, number, shorten, shorten_all, text_width
 from rlbook.io.policy import pair_probabilities
 from rlbook.tables import Table
 from rlbook.world import World
@@ -60,7 +60,7 @@ def graph(
             f"a graph has room for {MOST_STATES} states and {MOST_ARROWS} outcomes, and this world "
             f"has {len(states):,} and {len(world.done):,}: print its tables instead"
         )
-    names = tuple(shorten(str(name), 76) for name in states)
+    names = tuple(shorten_all(states, 76))
     worth: list[str] = [""] * len(names)
     if values is not None:
         table = read_table("values", from_result(values, "v"), world)
@@ -161,8 +161,9 @@ class _Drawing:
                         "pencil",
                     )
                     x = 195.0
-                    for text, colour in (*branch.words, (self.names[branch.target], "state")):
-                        text = shorten(text, PHONE - x)
+                    for text, colour in (*branch.words, ("", "state")):
+                        room = PHONE - x
+                        text = shorten(text, room) or shorten_all(self.names, room)[branch.target]
                         sketch.text(x, level, text, colour=colour, size=SMALLEST, anchor="start")
                         x += max(27, text_width(text)) + 5
                 y += height

@@ -15,7 +15,7 @@ from rlbook.draw.heatmap_cells import TIE, read_states, slices, steps_along
 from rlbook.draw.inputs import numbers
 from rlbook.draw.sketch import Diagram, Sketch
 from rlbook.draw.strokes import xy
-from rlbook.draw.style import PHONE, SMALLEST, number, one_line, shorten, text_width
+from rlbook.draw.style import PHONE, SMALLEST, number, one_line, shorten, shorten_all, text_width
 from rlbook.tables import Labels
 
 SHADES, MOST_ACTIONS = 16, 12
@@ -128,9 +128,8 @@ class _Actions:
             action: (f"series-{i % 6 + 1}", 0.2 if (i + i // 6) % 2 == 0 else 0.45)
             for i, action in enumerate(actions)
         }
-        self.words = {
-            action: shorten(one_line(names.get(action, action)), 130) for action in actions
-        }
+        words = shorten_all((names.get(action, action) for action in actions), 130)
+        self.words = dict(zip(actions, words, strict=True))
         initials = {action: word[:1].upper() for action, word in self.words.items()}
         self.short = initials if len(set(initials.values())) == len(actions) else self.words
 

@@ -6,7 +6,15 @@ from typing import Any
 
 from rlbook.checks import within_limit
 from rlbook.draw.sketch import Diagram, Sketch
-from rlbook.draw.style import PHONE, SMALLEST, number, reward_colour, shorten, text_width
+from rlbook.draw.style import (
+    PHONE,
+    SMALLEST,
+    number,
+    reward_colour,
+    shorten,
+    shorten_all,
+    text_width,
+)
 
 
 def loop(state: str = "state", action: str = "action", reward: str = "reward") -> Diagram:
@@ -77,8 +85,8 @@ def strip(
             f"not {len(rewards)} and {len(states)}"
         )
     within_limit("the steps in a strip", steps, 100)
-    names = [shorten(str(state), 76) for state in states]
-    moves = [shorten(str(action), 64) for action in actions]
+    names = shorten_all(states, 76)
+    moves = shorten_all(actions, 64)
     paid = [number(reward, signed=True) for reward in rewards]
     half = max(15, max(map(text_width, names), default=0) / 2 + 7)
     gap = max([26, *map(text_width, moves + paid)]) + 8

@@ -1,5 +1,10 @@
 """What diagrams and charts share: the colours, the lettering and the way numbers are written."""
 
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from os.path import commonprefix
+
 COLOURS = {
     "paper": "#FBF7EE",
     "paper-shade": "#F3EDDF",
@@ -61,6 +66,28 @@ def shorten(text: str, width: float) -> str:
     while text and text_width(text + "…") > width:
         text = text[:-1]
     return text + "…"
+
+
+def shorten_all(names: Iterable[object], width: float) -> list[str]:
+    """Names shortened so that they stay apart: those that begin alike lose their middle.
+
+    >>> shorten_all(["the machine is running", "the machine is stopped", "idle"], 90)
+    ['th…running', 'th…stopped', 'idle']
+    """
+    whole = [one_line(name) for name in names]
+    alike = defaultdict(list)
+    for name in dict.fromkeys(whole):
+        alike[shorten(name, width)].append(name)
+    short: dict[str, str] = {}
+    for cut, group in alike.items():
+        shared = commonprefix(group)  # noqa: RUF071  (letter by letter is what is wanted)
+        start = len(re.sub(r"[^\W_]{1,3}$", "", shared))  # back to the start of a word just begun
+        tails = [shorten(f"{name[:2]}…{name[start:]}", width) for name in group]
+        short |= zip(group, tails if len(group) > 1 else [cut], strict=True)
+    if len(set(short.values())) < len(short):  # they differ in several places, so number them
+        numbered = enumerate(dict.fromkeys(whole), 1)
+        short = {name: shorten(f"{place} {short[name]}", width) for place, name in numbered}
+    return [short[name] for name in whole]
 
 
 def number(value: float, digits: int = 2, *, signed: bool = False) -> str:
