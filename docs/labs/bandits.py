@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -56,6 +57,16 @@ class Diary:
         self.latest = cafe
         self.arithmetic = working([("gap", gap, number(score - old)), ("new guess", nudge, new)])
 
+    def figures(self) -> dict[str, Any]:
+        latest = None if self.latest is None else self.scores[self.latest][-1]
+        return {
+            "café": None if self.latest is None else NAMES[self.latest],
+            "score": latest,
+            "scores": dict(zip(NAMES, map(tuple, self.scores), strict=True)),
+            "guesses": dict(zip(NAMES, self.stats.estimates[:, 0].tolist(), strict=True)),
+            "means": dict(zip(NAMES, self.means.tolist(), strict=True)),
+        }
+
     def parts(self, pressable: bool = False) -> list[Part]:
         picture = rl.draw.arms(
             self.stats.estimates[:, 0],
@@ -91,7 +102,16 @@ def choose_lunches(settings: Settings, chosen: list[str] | None, action: str) ->
 def lunch_frame(status: str, game: bandits.Game, diary: Diary, visits: list[str]) -> Frame:
     """The true means and the regret stay hidden until the last lunch."""
     totals, best = np.cumsum([0, *game.rewards]), diary.means.max()
-    figures = {"lunches": f"{len(visits)} of {LUNCHES}", "total score": number(totals[-1])}
+    given_up = {name: (visits.count(name), best - mean) for name, mean in game.means.items()}
+    figures = diary.figures() | {
+        "lunches": len(visits),
+        "limit": LUNCHES,
+        "total score": totals[-1],
+        "best café": NAMES[diary.means.argmax()],
+        "regret": game.regret,
+        "given up": given_up,
+    }
+    shown = {"lunches": f"{len(visits)} of {LUNCHES}", "total score": number(totals[-1])}
     side: list[Part] = [
         rl.draw.lines(
             totals,
@@ -104,18 +124,20 @@ def lunch_frame(status: str, game: bandits.Game, diary: Diary, visits: list[str]
     ]
     if finished := len(visits) == LUNCHES:
         status = (
-            f"The {NAMES[diary.means.argmax()]} café was best. Eating there every day would have"
+            f"The {figures['best café']} café was best. Eating there every day would have"
             f" earned {number(game.regret, 1)} more than these choices, on average: your regret."
         )
-        figures["regret"] = number(game.regret, 1)
+        shown["regret"] = number(game.regret, 1)
         rows = [
-            [name, number(mean), f"{visits.count(name)} × {number(best - mean)}"]
-            for name, mean in game.means.items()
+            [name, number(game.means[name]), f"{times} × {number(gap)}"]
+            for name, (times, gap) in given_up.items()
         ]
         side = [table(["café", "true mean", "given up"], rows, [(int(diary.means.argmax()), 1)])]
     buttons = [Button("Start again")] if finished else []
     main = diary.parts(pressable=not finished)
-    return Frame(status, main, [readout(figures), *side], buttons=buttons, state=visits)
+    return Frame(
+        status, main, [readout(shown), *side], buttons=buttons, state=visits, figures=figures
+    )
 
 
 def strategies(epsilon: float = 0.1, c: float = 1) -> dict[str, bandits.Strategy]:
@@ -160,13 +182,20 @@ def run_race(settings: Settings, day: int | None, action: str) -> Frames:
             y_label=f"mean regret of {RUNS} diners",
         )
         yield Frame(
-            f"Day {day}: {min(so_far, key=so_far.__getitem__)} has the least regret."
+            f"Day {day}: {leaders(so_far)} the least regret."
             f" The {settings.watch} diner on show chose the {NAMES[cafe]} café.",
             [chart, readout({name: number(total, 1) for name, total in so_far.items()})],
             [heading(f"One {settings.watch} diner"), *diary.parts()],
             buttons=[Button("Go to day 1", "rewind")],
             state=day,
+            figures={"day": day, **so_far, **diary.figures()},
         )
+
+
+def leaders(regret: dict[str, float]) -> str:
+    """Who has the least, with the verb. Some strategies begin alike, so they may be level."""
+    *others, last = (name for name, own in regret.items() if own < min(regret.values()) + 1e-9)
+    return f"{', '.join(others)} and {last} share" if others else f"{last} has"
 
 
 LAYERS = {"exact": "Show the true means"}

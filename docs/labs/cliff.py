@@ -1,7 +1,9 @@
 """Q-learning and SARSA on the cliff, each with its two scores."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import count
+from typing import Any
 
 import numpy as np
 
@@ -17,6 +19,7 @@ from _runtime.lab import (
     Settings,
     Slider,
     Switch,
+    counted,
     heading,
     table,
     update_working,
@@ -27,7 +30,7 @@ CLIFF = rl.worlds.cliff()
 BEST = rl.solve(CLIFF, discount=1)
 START = CLIFF.states[CLIFF.start.argmax()]
 HEAD_START, STRIDE, FADE_OVER, EPISODES = 70, 10, 250, 300  # in episodes
-RECENT, MOVES_SHOWN, LEARNING_RATE = 50, 30, 0.5
+RECENT, SMOOTH, MOVES_SHOWN, LEARNING_RATE = 50, 20, 30, 0.5
 NAMES = {"q_learning": "Q-learning", "sarsa": "SARSA", "expected_sarsa": "Expected SARSA"}
 COLOURS = {name: f"series-{i}" for i, name in enumerate(NAMES.values(), 1)}
 Runs = dict[str, rl.Live]
@@ -73,14 +76,16 @@ def one_episode(
         latest |= {name: next(runs[name]) for name in walking}
         news = " and ".join(f"{name} {told(latest[name])}" for name in walking)
         status = f"Episode {episode}, move {move}: {news}."
-        yield frame(runs, epsilon, episode - 1, latest, status, buttons, play)
+        shown = frame(runs, epsilon, episode - 1, latest, status, buttons, play)
+        yield replace(shown, figures=shown.figures | {"episode": episode, "moves": move})
     train(runs, episode)
     yield frame(runs, epsilon, episode, {}, buttons=buttons)
 
 
 def told(update: rl.Update) -> str:
-    fell = update.reward < -1
-    return "arrives" if update.done else "falls off the cliff" if fell else f"goes {update.action}"
+    if update.done or update.reward < -1:
+        return "arrives" if update.done else "falls off the cliff"
+    return "bumps into the edge" if update.next_state == update.state else f"goes {update.action}"
 
 
 def frame(
@@ -96,31 +101,46 @@ def frame(
     grids: list[Part] = []
     workings: list[Part] = []
     scores, routes = [], []
+    figures: dict[str, Any] = {"episodes": done, "best": BEST.start_value}
     for name, run in runs.items():
         greedy, move = rl.rollout(CLIFF, run.policy, steps=len(CLIFF.states)), latest.get(name)
         lost = greedy.cut_off[0]
+        own: dict[str, Any] = {
+            "q": run.q,
+            "policy": run.policy,
+            "move": move,
+            "route": [] if move else [START, *(step.next_state for step in greedy.steps)],
+            "creature": move.next_state if move else START,
+            "mark": move and move.state,
+            "while learning": float(np.mean(run.returns[:done][-RECENT:])),
+            "lately": float(np.mean(run.returns[:done][-SMOOTH:])),
+            "greedy policy": None if lost else greedy.total,
+            "greedy moves": None if lost else greedy.lengths[0],
+        }
         grid = rl.draw.grid(
             CLIFF,
             arrows=run.q,
             exact=BEST,
-            path=() if move else [START, *(step.next_state for step in greedy.steps)],
-            creature=move.next_state if move else START,
-            mark=move and move.state,
+            path=own["route"],
+            creature=own["creature"],
+            mark=own["mark"],
         )
+        figures[name] = own
         grids += [heading(name), grid]
         if move:
             workings += [heading(f"{name}'s note"), update_working(move, 1, LEARNING_RATE, 1)]
-        earned = number(float(np.mean(run.returns[:done][-RECENT:])), 0)
+        earned = number(own["while learning"], 0)
         scores.append([name, earned, "never arrives" if lost else number(greedy.total)])
         routes.append(f"{name} {'never arrives' if lost else f'takes {greedy.lengths[0]} moves'}")
     return Frame(
-        status or f"Following the arrows after {done} episodes, {' and '.join(routes)}.",
+        status or f"Following the arrows after {counted(done, 'episode')}, {' and '.join(routes)}.",
         grids,
         [table(["score", "while learning", "greedy policy"], scores), curve(runs, done, epsilon)],
         workings,
         buttons=[Button("Follow one episode", "follow"), *buttons],
         state=done,
         play=play,
+        figures=figures,
     )
 
 
@@ -130,12 +150,12 @@ def curve(runs: Runs, done: int, epsilon: float) -> rl.draw.Chart:
     return rl.draw.curves(
         {name: run.returns[:done] for name, run in runs.items()},
         exact={"best": BEST.start_value},
-        smooth=20,
+        smooth=SMOOTH,
         colours=COLOURS,
         x_range=(0, max(EPISODES, done)),
         y_range=(lowest, -lowest / 8),
         x_label="episode",
-        y_label="return, mean of the last 20",
+        y_label=f"return, mean of the last {SMOOTH}",
         height=200,
     )
 

@@ -1,6 +1,7 @@
 """The exam weeks: live through them yourself, then watch a table learn them."""
 
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -54,9 +55,11 @@ def week_frame(chosen: list[str], seed: int, who: str) -> Frame:
     state, total = EXAM.reset(rng), 0.0
     status = f"You are {state}. Rest or study? Step and Play leave the choice to a coin."
     picture = rl.draw.loop(state=state)
+    figures: dict[str, Any] = {"weeks done": len(chosen), "limit": WEEKS, "choices": chosen}
     for action in chosen:
         before = state
-        reward, state, _ = EXAM.step(state, action, rng)
+        reward, state, done = EXAM.step(state, action, rng)
+        figures["move"] = rl.Step(before, action, reward, state, done)
         total += reward
         status = (
             f"{who} to {action} while {before}. That paid {number(reward)}; now you are {state}."
@@ -65,11 +68,13 @@ def week_frame(chosen: list[str], seed: int, who: str) -> Frame:
         picture = rl.draw.loop(state, action, number(reward, signed=True))
     if finished := len(chosen) >= WEEKS:
         tossers, planners = (np.mean(runs < total) for runs in rivals().values())
+        figures |= {"tossers beaten": tossers, "planners beaten": planners}
         status = (
             f"Your total of {number(total)} beats {tossers:.0%} of the students who toss a coin,"
             f" and {planners:.0%} of those with a good plan. Reset starts again."
         )
-    figures = {"weeks done": f"{len(chosen)} of {WEEKS}", "you are": state, "total": number(total)}
+    figures |= {"you are": state, "total": total}
+    shown = {"weeks done": f"{len(chosen)} of {WEEKS}", "you are": state, "total": number(total)}
     chart = rl.draw.histogram(
         rivals(),
         marks={"you": total},
@@ -79,7 +84,9 @@ def week_frame(chosen: list[str], seed: int, who: str) -> Frame:
     )
     # The buttons stay where they are, so that one press too many lands on nothing else.
     buttons = [Button(a.title(), a, disabled=finished) for a in EXAM.actions]
-    return Frame(status, [picture, readout(figures)], [chart], buttons=buttons, state=chosen)
+    return Frame(
+        status, [picture, readout(shown)], [chart], buttons=buttons, state=chosen, figures=figures
+    )
 
 
 def learn_table(settings: Settings, _: None, action: str) -> Frames:
@@ -104,6 +111,7 @@ def learn_table(settings: Settings, _: None, action: str) -> Frames:
                 [*notes(run.q, update), update_working(update, DISCOUNT, rate)],
                 [growth(history)],
                 play=action == "change",
+                figures={"week": week, "move": update, "q": run.q, "exact q": BEST.q},
             )
 
 

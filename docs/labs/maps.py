@@ -1,4 +1,7 @@
-"""Maps that the reader types or paints, for the labs that have one."""
+"""For the labs that have a map: reading it, painting it, and telling a move on it."""
+
+import rlbook as rl
+from rlbook.io.maps import MOVES
 
 MOST_ACROSS = 12
 
@@ -25,3 +28,21 @@ def paint(rows: tuple[str, ...], row: int, column: int, mark: str) -> tuple[str,
     squares = [list(line.replace("S", ".") if mark == "S" else line) for line in rows]
     squares[row][column] = "." if rows[row][column] == mark else mark
     return tuple(map("".join, squares))
+
+
+def moved(world: rl.World, move: rl.Update | rl.Step) -> str:
+    """Where a move really went, which after a slip is not where it was aimed. It follows "It".
+
+    >>> moved(rl.World.from_map("S.\\n.G"), rl.Step((0, 0), "right", 0, (1, 0), False))
+    'tried right but slipped, and went down'
+    """
+    row, column = move.state
+    beside = {way: (row + down, column + right) for way, (down, right) in MOVES.items()}
+    way = next((way for way, square in beside.items() if square == move.next_state), None)
+    if way == move.action:
+        return f"went {way}"
+    if not way and beside[move.action] not in world.states:
+        return f"tried {move.action} and bumped into something"
+    return (
+        f"tried {move.action} but slipped, and {f'went {way}' if way else 'bumped into something'}"
+    )

@@ -42,6 +42,14 @@ class Learner:
         if done:
             self.errors.append(self.error())
 
+    def figures(self) -> dict[str, Any]:
+        return {
+            "v": self.v.tolist(),
+            "update": self.latest,
+            "error": self.errors[-1],
+            "mean error": float(np.mean(self.errors)),
+        }
+
     def working(self) -> str:
         if not (update := self.latest):
             return "waiting"
@@ -75,7 +83,7 @@ def in_between(settings: Settings, _: None, action: str) -> Frames:
 
 def side_by_side(learners: list[Learner], seed: int, play: bool) -> Frames:
     start = "Press Step, and see who changes a guess and who waits."
-    yield frame(start, learners, int(WALK.start.argmax()), play)
+    yield frame(start, learners, {"place": int(WALK.start.argmax())}, play)
     for count, (step, move) in enumerate(moves(seed)):
         for learner in learners:
             learner.see(step, move.done)
@@ -83,8 +91,11 @@ def side_by_side(learners: list[Learner], seed: int, play: bool) -> Frames:
         if count < SLOW_STEPS or episode == 1 or (move.done and (episode < 20 or episode % 5 == 0)):
             there = {POND: "the pond, for 0", PRIZE: "the apple, for 1"}.get(move.next_state)
             status = f"Episode {episode}, step {step}: from stone {move.state} to "
+            now = {"episode": episode, "step": step, "from": move.state, "place": move.next_state}
             yield frame(
-                f"{status}{there or f'stone {move.next_state}'}.", learners, move.next_state
+                f"{status}{there or f'stone {move.next_state}'}.",
+                learners,
+                now | {"reward": move.reward},
             )
 
 
@@ -95,8 +106,8 @@ def moves(seed: int) -> Iterator[tuple[int, rl.Update]]:
         yield from enumerate(walker.episode(), 1)
 
 
-def frame(status: str, learners: list[Learner], here: int, play: bool = False) -> Frame:
-    picture = stones(here, height=TOP + ROW * len(learners))
+def frame(status: str, learners: list[Learner], now: dict[str, Any], play: bool = False) -> Frame:
+    picture = stones(now["place"], height=TOP + ROW * len(learners))
     for row, learner in enumerate(learners):
         draw_guesses(picture, learner, floor=TOP + ROW * row + BAR + 2)
     errors: dict[str, Floats] = {each.name: np.array(each.errors) for each in learners}
@@ -111,7 +122,8 @@ def frame(status: str, learners: list[Learner], here: int, play: bool = False) -
     )
     rows = [[name, f"{each[-1]:.3f}", f"{each.mean():.3f}"] for name, each in errors.items()]
     scores = table(["error", "latest", "mean so far"], rows)
-    return Frame(status, [picture], [chart, scores], play=play)
+    figures = now | {each.name: each.figures() for each in learners}
+    return Frame(status, [picture], [chart, scores], play=play, figures=figures)
 
 
 def across(state: int) -> float:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +16,7 @@ PAGE = page_code("lessons/networks.md")
 CATCH: rl.World = PAGE["catch"]
 DISCOUNT: float = PAGE["DISCOUNT"]
 BEST = rl.solve(CATCH, discount=DISCOUNT)
-GAMES, BETWEEN_TESTS = 300, 30
+GAMES, BETWEEN_TESTS, EVERY_BALL = 300, 30, 1
 
 Network = list[Floats]
 State = tuple[int, int, int]
@@ -36,18 +37,21 @@ def train_and_test(settings: Settings, _: None, action: str) -> Frames:
     for net, memory in islice(training, 0, None, BETWEEN_TESTS):
         games = len(rates) * BETWEEN_TESTS
         rates.append(PAGE["catch_rate"](net))
-        figures = {"games": games, "in memory": len(memory), "catches": f"{rates[-1]:.0%}"}
-        chart = progress(rates)
-        for words, picture, sums in trial_game(net, rng):
+        figures = {"games": games, "in memory": len(memory), "catches": rates[-1]}
+        chart, weights = progress(rates), [layer.copy() for layer in net]
+        for words, picture, sums, move in trial_game(net, rng):
             yield Frame(
                 f"{f'After {games} games' if games else 'Untrained'}: {words}",
                 [picture, sums],
-                [readout(figures), chart],
+                [readout(figures | {"catches": f"{rates[-1]:.0%}"}), chart],
                 play=action == "change",
+                figures={**figures, **move, "best": EVERY_BALL, "net": weights},
             )
 
 
-def trial_game(net: Network, rng: np.random.Generator) -> Iterator[tuple[str, Sketch, Part]]:
+def trial_game(
+    net: Network, rng: np.random.Generator
+) -> Iterator[tuple[str, Sketch, Part, dict[str, Any]]]:
     """A greedy game, which teaches the network nothing."""
     state, done = CATCH.reset(rng), False
     while not done:
@@ -64,11 +68,15 @@ def trial_game(net: Network, rng: np.random.Generator) -> Iterator[tuple[str, Sk
                 ("gap", f"{number(target)} − {term(note)}", number(target - note)),
             ]
         )
-        yield f"the highest note is {number(note)}, for {action}.", screen(state, q), sums
+        move = {
+            "move": rl.Step(state, action, reward, next_state, done),
+            "notes": dict(zip(CATCH.actions, q.tolist(), strict=True)),
+        }
+        yield f"the highest note is {number(note)}, for {action}.", screen(state, q), sums, move
         state = next_state
     result = "caught" if reward > 0 else "missed"
     ending = f"it {result} this ball. Of all balls, it catches {PAGE['catch_rate'](net):.0%}."
-    yield ending, screen(state, None, result), sums
+    yield ending, screen(state, None, result), sums, move
 
 
 def notes(net: Network, state: State) -> Floats:
@@ -123,7 +131,9 @@ def progress(rates: list[float]) -> rl.draw.Chart:
         x_label="games of training",
         y_label="balls caught",
     )
-    return (chart + rl.draw.dots(rates, x=games, colours="series-1")).mark(y=1, label="best")
+    return (chart + rl.draw.dots(rates, x=games, colours="series-1")).mark(
+        y=EVERY_BALL, label="best"
+    )
 
 
 catching = Lab(

@@ -16,6 +16,7 @@ from _runtime.lab import (
     Settings,
     Slider,
     Text,
+    counted,
     heading,
     readout,
     update_working,
@@ -90,27 +91,55 @@ class Life:
         (world, best, shortest), rows = solved(text), read_map(text, LEGEND)
         updates = [update for update in self.updates if update.state in best.policy]
         largest = max(updates, key=lambda update: abs(update.gap), default=None)
+        creature = self.trail[-1] if self.trail else world.states[int(world.start.argmax())]
+        mark = largest.state if largest and largest.gap else None
+        arrows = {s: moves for s, moves in run.best_actions.items() if run.v[s] > 0}
         picture = rl.draw.grid(
             world,
             run.v,
             numbers=False,
-            arrows={s: moves for s, moves in run.best_actions.items() if run.v[s] > 0},
+            arrows=arrows,
             exact=best.q,
             path=list(self.trail),
-            creature=self.trail[-1] if self.trail else world.states[int(world.start.argmax())],
-            mark=largest.state if largest and largest.gap else None,
+            creature=creature,
+            mark=mark,
             scale=1,
             press=lambda at: None if rows[at[0]][at[1]] in "SG" else wall_action(at),
         )
         model = {pair: row for pair, row in run.model.items() if pair[0] in best.policy}
-        stale = sum(world.outcomes(*pair)[0].next_state != row[1] for pair, row in model.items())
+        truth = (world.outcomes(*pair)[0] for pair in model)
+        stale = sum(
+            (o.reward, o.next_state, o.done) != row
+            for o, row in zip(truth, model.values(), strict=True)
+        )
         route = rl.rollout(world, run.policy, steps=len(world.states))
         figures = {
-            "greedy route": "none" if route.cut_off[0] else f"{route.lengths[0]} steps",
+            "map": rows,
+            "creature": creature,
+            "route": list(self.trail),
+            "mark": mark,
+            "arrows": arrows,
+            "step": self.updates[0] if self.updates else None,
+            "move": largest if mark else None,
+            "rehearsed": sum(update.planned for update in self.updates),
+            "episodes": len(run.lengths),
+            "episode": len(run.lengths) + 1,
+            "lengths": run.lengths,
+            "no planning": self.rival(),
+            "shortest": shortest,
+            "limit": MOST_STEPS,
+            "greedy route": None if route.cut_off[0] else route.lengths[0],
+            "model": model,
+            "moves known": len(model),
+            "moves possible": len(world.pair_state),
+            "out of date": stale,
+        }
+        shown = {
+            "greedy route": "none" if route.cut_off[0] else counted(route.lengths[0], "step"),
             "moves known": f"{len(model)} of {len(world.pair_state)}",
             "out of date": stale,
         }
-        side: list[Part] = [readout(figures), self.chart(shortest)]
+        side: list[Part] = [readout(shown), self.chart(shortest)]
         if largest and largest.gap:
             kind = "rehearsed" if largest.planned else "real"
             side.append(heading(f"Largest change, outlined: {largest.action}, a {kind} move"))
@@ -122,13 +151,17 @@ class Life:
             if at[0] < len(rows) and at[1] < len(rows[0]) and rows[at[0]][at[1]] in ".#"
         ]
         state = self.knobs, list(self.past)
-        return Frame(status, [picture], side, [], buttons, state, {"map": text}, play)
+        return Frame(status, [picture], side, [], buttons, state, {"map": text}, play, figures)
+
+    def rival(self) -> list[int]:
+        """The episodes of a learner that does not plan, for as long as the first maze stood."""
+        lengths = unplanned(self.past[0][0], self.knobs["epsilon"], self.knobs["seed"])
+        return lengths[: min([EPISODES, *self.changes]) or 1]
 
     def chart(self, shortest: int) -> rl.draw.Chart:
-        rival = unplanned(self.past[0][0], self.knobs["epsilon"], self.knobs["seed"])
-        rival, lengths = rival[: min([EPISODES, *self.changes]) or 1], self.run.lengths
+        lengths = self.run.lengths
         chart = rl.draw.curves(
-            {"no planning": [rival]},
+            {"no planning": [self.rival()]},
             colours="pencil",
             exact={f"shortest, {shortest}": shortest},
             x_range=(0, EPISODES + max(self.changes, default=0)),
@@ -154,7 +187,8 @@ def explore_maze(settings: Settings, state: Any, action: str) -> Frames:
     past = [tuple(stay) for stay in state[1] if stay[1]] if state and state[0] == knobs else []
     life = Life(knobs, [*past, (text, 0)])
     if past:
-        yield life.frame(f"The shortest route is now {shortest} steps. Nobody tells the learner.")
+        now = counted(shortest, "step")
+        yield life.frame(f"The shortest route is now {now}. Nobody tells the learner.")
     elif action != "start":
         yield life.frame("A new learner, with blank notes and no model.", play=action == "change")
     last, watched = len(life.run.lengths) + EPISODES, 0
@@ -162,9 +196,8 @@ def explore_maze(settings: Settings, state: Any, action: str) -> Frames:
         ended, lengths = life.step(), life.run.lengths
         if ended:
             how = "was stopped at" if life.run.cut_off[-1] else "took"
-            yield life.frame(
-                f"Episode {len(lengths)} {how} {lengths[-1]:,} steps. The best is {shortest}."
-            )
+            steps = counted(lengths[-1], "step")
+            yield life.frame(f"Episode {len(lengths)} {how} {steps}. The best is {shortest}.")
             if len(lengths) == last:
                 return
         elif not lengths and action == "start":
@@ -172,10 +205,12 @@ def explore_maze(settings: Settings, state: Any, action: str) -> Frames:
         elif (lengths and (watched := watched + 1) <= SINGLE_STEPS) or step % STRIDE == 0:
             real = life.updates[0]
             move = "hit a wall" if real.state == real.next_state else f"went {real.action}"
-            yield life.frame(
-                f"Episode {len(lengths) + 1}: it {move}, then rehearsed {life.each - 1} "
-                f"move{'s' * (life.each != 2)}."
-            )
+            rehearsed = counted(life.each - 1, "move")
+            yield life.frame(f"Episode {len(lengths) + 1}: it {move}, then rehearsed {rehearsed}.")
+    yield life.frame(
+        f"Play stops here, at its limit of {MOST_STEPS:,} steps. "
+        f"The learner has finished {counted(len(life.run.lengths), 'episode')}."
+    )
 
 
 maze = Lab(

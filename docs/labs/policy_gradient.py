@@ -1,6 +1,7 @@
 """The corridor's policy climbs its exact hill of value, by the lesson's own code."""
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -46,15 +47,17 @@ def climb(settings: Settings, _: None, action: str) -> Frames:
     run = PAGE["climb"](PAGE[settings.method], settings.seed, EPISODES, rate, START)
     for episode, (chance, steps, push) in enumerate(run, 1):
         if episode == 1 and action == "start":
-            yield frame("The creature is ready for its first episode.", 0, chances)
+            yield frame("The creature is ready for its first episode.", {"square": 0}, chances)
             for count, (_, move, _, square) in enumerate(steps[:MOST_MOVES_SHOWN], 1):
-                yield frame(f"Episode 1, move {count}: it chooses {move}.", square, chances)
+                now = {"episode": 1, "moves": count, "action": move, "square": square}
+                yield frame(f"Episode 1, move {count}: it chooses {move}.", now, chances)
         chances.append(float(chance))
         if episode <= 15 or episode % 5 == 0:
             square = steps[-1][-1]
             ending = "took" if square == PAGE["DOOR"] else "was cut off after"
             status = f"Episode {episode} {ending} {len(steps)} moves. {verdict(chances[-1])}"
-            yield frame(status, square, chances, sums(chances, push, rate), action == "change")
+            now = {"episode": episode, "moves": len(steps), "push": push, "square": square}
+            yield frame(status, now, chances, sums(chances, push, rate), action == "change")
 
 
 def off_the_hill(chance: float) -> bool:
@@ -82,13 +85,21 @@ def sums(chances: list[float], push: float, rate: float) -> Part:
 
 
 def frame(
-    status: str, square: int, chances: list[float], sums: Part = "", play: bool = False
+    status: str, now: dict[str, Any], chances: list[float], sums: Part = "", play: bool = False
 ) -> Frame:
-    chance = chances[-1]
-    figures = {
+    chance, falls = chances[-1], sum(map(off_the_hill, chances))
+    figures = now | {
+        "chance of right": chance,
+        "chances": chances[:],
+        "exact value": value(chance),
+        "best chance": BEST,
+        "off the hill": falls,
+        "episodes": len(chances) - 1,
+    }
+    shown = {
         "chance of right": f"{chance:.0%}",
         "exact value": number(value(chance), 1),
-        "off the hill": f"{sum(map(off_the_hill, chances))} of {len(chances) - 1}",
+        "off the hill": f"{falls} of {len(chances) - 1}",
     }
     chart = rl.draw.lines(
         chances,
@@ -99,7 +110,8 @@ def frame(
         x_label="episodes",
         y_label="chance of right",
     ).mark(y=BEST, label="best")
-    return Frame(status, [picture(square, chance)], [readout(figures), chart, sums], play=play)
+    main = [picture(now["square"], chance)]
+    return Frame(status, main, [readout(shown), chart, sums], play=play, figures=figures)
 
 
 def place(chance: float) -> tuple[float, float]:

@@ -1,5 +1,6 @@
 """Snack or feast: a garden to edit, solved sweep by sweep."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
@@ -18,12 +19,14 @@ from _runtime.lab import (
     Settings,
     Slider,
     Text,
+    counted,
     heading,
     readout,
     term,
     working,
 )
-from labs.maps import paint, read_map
+from labs.maps import moved, paint, read_map
+from labs.routes import likeliest_route
 from rlbook.draw import number
 
 GARDEN = "G..#..F\n...#...\n.S...H.\n...#...\n"
@@ -44,7 +47,7 @@ class Solving:
 
     def __init__(self, rows: tuple[str, ...], settings: Settings) -> None:
         text, self.rows, self.discount = "\n".join(rows), rows, settings.discount
-        self.world, self.slips = garden(text, settings.slip), settings.slip > 0
+        self.world, self.slip = garden(text, settings.slip), settings.slip
         self.best = rl.solve(self.world, discount=self.discount)
         self.by_policy = settings.method == "policy"
         self.unit = "round" if self.by_policy else "sweep"
@@ -56,10 +59,11 @@ class Solving:
             self.sweeps.append(sweep)
             if self.error(sweep) <= TOLERANCE:
                 break
-        self.route, self.episode = (
-            rl.rollout(world, self.best.policy, steps=MOST_MOVES, seed=settings.seed).steps
-            for world in (garden(text), self.world)
-        )
+        # A map with no single S starts at random, and every figure is of the square drawn.
+        self.episode = rl.rollout(
+            self.world, self.best.policy, steps=MOST_MOVES, seed=settings.seed
+        ).steps
+        self.start = self.episode[0].state
 
     def error(self, sweep: rl.Sweep) -> float:
         return float(np.abs(sweep.v.values - self.best.v.values).max())
@@ -82,34 +86,82 @@ class Solving:
             status += " The sweeps stop here, short of the exact values." * (not near)
         grid = self.grid(sweep.v, arrows=q, mark=square)
         side = self.side(sweep, "the marked square", square, known, q)
-        return Frame(status, [grid, self.progress(sweep)], side)
+        figures = {
+            "v": sweep.v,
+            "q": q,
+            "mark": square,
+            "old": before[square],
+            "new": sweep.v[square],
+        }
+        return Frame(
+            status, [grid, self.progress(sweep)], side, figures=figures | self.figures(sweep)
+        )
+
+    def solved(self) -> Frame:
+        """The exact answer, with the likeliest way to the likeliest ending."""
+        policy, start = self.best.policy, self.start
+        chances = {mark: self.chance_of(mark) for mark in PAYS}
+        mark = max(chances, key=chances.__getitem__)
+        ends = {at for at in self.world.states if self.rows[at[0]][at[1]] == mark}
+        steps = likeliest_route(self.world, policy, start, ends)
+        ending, chance = LEGEND[mark].lower(), chances[mark]
+        if len(self.best.best_actions[start]) == len(self.world.actions):
+            verdict = "all four moves from the start are tied."
+        elif not steps:
+            verdict = "no ending is better than staying out."
+        elif not self.slip:
+            verdict = f"the best route takes {counted(len(steps), 'move')} to the {ending}."
+        else:
+            slips = any(moved(self.world, step) != f"went {step.action}" for step in steps)
+            verdict = (
+                f"a best policy ends at the {ending} in {number(100 * chance, 1)}% of episodes."
+                f" The line is the likeliest way there{', and it counts on slipping' * slips}."
+            )
+        status = f"At discount {self.discount:g}, {verdict}"
+        if "".join(self.rows).count("S") != 1:
+            status += " The map has no single start, so the seed picked "
+            status += f"row {start[0]}, column {start[1]}."
+        return self.exactly(status, steps, {"policy": policy, "ending": ending, "chance": chance})
+
+    def chance_of(self, mark: str) -> float:
+        """How often the best policy ends there: its undiscounted value, if only that pays 1."""
+        pays = {each: float(each == mark) for each in PAYS}
+        world = rl.World.from_map(self.rows, rewards=pays, exits="GFH", slip=self.slip)
+        return float(rl.evaluate(world, self.best.policy, discount=1).v[self.start])
 
     def walked(self, moves: int) -> Frame:
-        """The exact answer with its route, and then the creature following the arrows."""
-        start, last = self.route[0].state, self.route[-1]
-        steps, square = self.route, start
-        status = f"At discount {self.discount:g}, no ending is better than staying out."
+        """The creature follows the arrows."""
+        last = self.episode[moves - 1]
+        earned = last.reward * self.discount ** (moves - 1)
+        status = f"Move {moves}: it {moved(self.world, last)}. The reward is {number(last.reward)}."
         if last.done:
-            row, column = last.next_state
-            name = {mark: name.lower() for name, mark in BRUSHES.items()}[self.rows[row][column]]
-            status = f"At discount {self.discount:g}, the best route takes {len(steps)} "
-            status += f"move{'s' * (len(steps) > 1)} to the {name}."
-        if len(self.best.best_actions[start]) == len(self.world.actions):
-            status = f"At discount {self.discount:g}, all four moves from the start are tied."
-        if moves:
-            steps = self.episode[:moves]
-            square = steps[-1].state
-            status = f"Move {moves}: {steps[-1].action}. The reward is {number(steps[-1].reward)}."
-            if steps[-1].done:
-                earned = number(steps[-1].reward * self.discount ** (moves - 1))
-                status += f" This episode's return is {earned}, and the value of its start is "
-                status += f"{number(self.best.v[start])}."
-        path = [start, *(step.next_state for step in steps)]
-        v, q = self.best.v, self.best.q
-        grid = self.grid(v, arrows=q, path=path, creature=path[-1] if moves else None)
-        where = "the square it came from" if moves else "the start"
-        side = self.side(self.sweeps[-1], where, square, v, q)
-        return Frame(status, [grid, self.progress(self.sweeps[-1])], side)
+            status += f" This episode's return is {number(earned)}, and the value of its start is "
+            status += f"{number(self.best.v[self.start])}."
+        figures = {"move": last, "creature": last.next_state, "return": earned}
+        return self.exactly(status, self.episode[:moves], figures)
+
+    def exactly(self, status: str, steps: list[rl.Step], figures: dict[str, Any]) -> Frame:
+        """The exact values, with these steps from the start drawn over them."""
+        v, q, last, move = self.best.v, self.best.q, self.sweeps[-1], figures.get("move")
+        route = [self.start, *(step.next_state for step in steps)]
+        grid = self.grid(v, arrows=q, path=route, creature=figures.get("creature"))
+        where = ("the square it came from", move.state) if move else ("the start", self.start)
+        figures |= self.figures(last) | {"v": v, "q": q, "route": route, "moves": len(steps)}
+        return Frame(
+            status, [grid, self.progress(last)], self.side(last, *where, v, q), figures=figures
+        )
+
+    def figures(self, sweep: rl.Sweep) -> dict[str, Any]:
+        return {
+            "map": self.rows,
+            "start": self.start,
+            "value of the start": self.best.v[self.start],
+            "estimate of the start": sweep.v[self.start],
+            self.unit: sweep.number,
+            "largest change": sweep.change,
+            "largest error": self.error(sweep),
+            "tolerance": TOLERANCE,
+        }
 
     def progress(self, sweep: rl.Sweep) -> Part:
         change, error = number(sweep.change, 3), number(self.error(sweep), 3)
@@ -129,8 +181,8 @@ class Solving:
             later = sum(o.probability * v[o.next_state] for o in outcomes)
             total = f"{number(reward)} + {self.discount:g} × {term(later)}"
             sums.append((action, total, number(q[square, action])))
-        exact = self.best.start_value
-        values = [0, *(each.start_value for each in self.sweeps)]
+        exact = self.best.v[self.start]
+        values = [0, *(each.v[self.start] for each in self.sweeps)]
         curve = rl.draw.lines(
             values[: sweep.number + 1],
             x_range=(0, max(5, len(self.sweeps))),
@@ -140,7 +192,7 @@ class Solving:
             height=170,
         )
         return [
-            heading(f"Moves from {where}" + ", averaged over slips" * self.slips),
+            heading(f"Moves from {where}" + ", averaged over slips" * (self.slip > 0)),
             working([*sums, ("best", "", number(max(q[square])))]),
             curve.mark(y=exact, label="exact"),
         ]
@@ -158,10 +210,12 @@ def solve_garden(settings: Settings, state: tuple[int, str] | None, action: str)
             edited = {"map": "\n".join(rows) + "\n"}
     solving = Solving(rows, settings)
     paced = [s for s in solving.sweeps[:-1] if s.number <= 20 or s.number % 10 == 0]
-    frames = [partial(solving.swept, sweep) for sweep in [*paced, solving.sweeps[-1]]]
+    frames: list[Callable[[], Frame]] = [
+        partial(solving.swept, s) for s in [*paced, solving.sweeps[-1]]
+    ]
     place = len(frames) if action == "change" else place
     moves = len(solving.episode) if solving.episode[-1].done else 0
-    frames += [partial(solving.walked, move) for move in range(moves + 1)]
+    frames += [solving.solved, *(partial(solving.walked, move + 1) for move in range(moves))]
     buttons = [Button(name, f"brush {name}", pressed=name == brush) for name in BRUSHES]
     for index in range(min(place, len(frames) - 1), len(frames)):
         yield replace(

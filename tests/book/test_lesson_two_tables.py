@@ -24,6 +24,6 @@ def test_a_reply_in_a_taken_square_is_ignored():
 
 def test_practice_keeps_a_game_that_is_under_way():
     taken = practice(**game.check({})).up_to(0)[0].policy[EMPTY]
-    answered, practised = islice(game.frames((0, []), f"reply {(taken + 1) % 9}"), 2)
+    answered, practised = islice(game.frames((0, [], taken), f"reply {(taken + 1) % 9}"), 2)
     assert len(answered.state[1]) == 1
-    assert practised.state == (1, answered.state[1])
+    assert practised.state == (1, *answered.state[1:])

@@ -19,7 +19,7 @@ def play_to_win(lab, policy):
         outcomes = GAME.outcomes(board, move)
         if len(outcomes) == 1:
             return outcomes[0].reward
-        assert f"it plays {SQUARES[move]}." in lab.status
+        assert f"it plays {SQUARES[move]}" in lab.status
         reply = max(
             outcomes, key=lambda o: 2 if o.done else beatable(policy, o.next_state)
         ).next_state

@@ -2,7 +2,16 @@
 
 from _runtime.lab.frame import Button, Frame, Frames, Html, Part
 from _runtime.lab.lab import Lab, Settings, find, link
-from _runtime.lab.parts import heading, layer, readout, table, term, update_working, working
+from _runtime.lab.parts import (
+    counted,
+    heading,
+    layer,
+    readout,
+    table,
+    term,
+    update_working,
+    working,
+)
 from _runtime.lab.settings import Choice, Seed, Slider, Switch, Text
 
 __all__ = [
@@ -18,6 +27,7 @@ __all__ = [
     "Slider",
     "Switch",
     "Text",
+    "counted",
     "find",
     "heading",
     "layer",

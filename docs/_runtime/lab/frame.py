@@ -54,9 +54,10 @@ class Frame:
     state: Any = None  # any JSON value; the model gets it back with the reader's next action
     settings: dict[str, Any] = field(default_factory=dict)  # settings that the action changed
     play: bool = False  # on the first frame after an action: play the rest without being asked
+    figures: dict[str, Any] = field(default_factory=dict)  # what it says and draws, unrounded
 
     def data(self) -> dict[str, Any]:
-        """The frame as the page's script takes it."""
+        """The frame as the page's script takes it. The figures stay in Python."""
         return {
             "status": self.status,
             **{area: [part_html(part) for part in getattr(self, area)] for area in AREAS},

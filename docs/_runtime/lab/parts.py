@@ -42,14 +42,25 @@ def term(value: float, digits: int = 2) -> str:
     return f"({shown})" if shown.startswith("−") else shown
 
 
+def counted(count: int, noun: str) -> str:
+    """A count and its noun.
+
+    >>> counted(1, "move"), counted(1200, "move")
+    ('1 move', '1,200 moves')
+    """
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
 def update_working(update: Update, discount: float, rate: float, digits: int = 2) -> Html:
     """The arithmetic of a one-step update: its target, its gap and the new value."""
     reward, old, target, gap, new = (
         number(value, digits)
         for value in (update.reward, update.old, update.target, update.gap, update.new)
     )
-    if update.done or not discount:
+    if update.done:
         later = "nothing after"
+    elif not discount:  # the target then keeps no trace of the next value
+        later = "0 × next value"
     else:
         next_value = (update.target - update.reward) / discount
         later = f"{number(discount, 3)} × {term(next_value, digits)}"

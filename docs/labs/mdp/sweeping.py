@@ -32,7 +32,9 @@ def evaluate(settings: Settings, _: None, action: str) -> Frames:
     corridor = Corridor(settings)
     history, verdict = sweep_until_settled(corridor)
     chosen = {label: values == vars(settings) for label, (values, _) in EXPERIMENTS.items()}
-    verdict += "".join(f" {why}" for label, (_, why) in EXPERIMENTS.items() if chosen[label])
+    verdict += "".join(
+        f" {why}" for label, (_, why) in EXPERIMENTS.items() if chosen[label] and why
+    )
     buttons = [
         Button(label, "experiment", values, pressed=chosen[label])
         for label, (values, _) in EXPERIMENTS.items()
@@ -45,7 +47,7 @@ def evaluate(settings: Settings, _: None, action: str) -> Frames:
         if done:
             moves = (f"V({s}) from {number(old[s], 3)} to {number(v[s], 3)}" for s in ROOMS)
             status = verdict if done == last else f"Sweep {done} took {', '.join(moves)}."
-        change = number(np.abs(v.values - old.values).max(), 4)
+        change = np.abs(v.values - old.values).max()
         chart = rl.draw.lines(
             {f"V({room})": values[: done + 1, i] for i, room in enumerate(ROOMS)},
             x_range=(0, max(last, 5)),
@@ -53,12 +55,21 @@ def evaluate(settings: Settings, _: None, action: str) -> Frames:
             x_label="sweep",
             y_label="value",
         )
+        shown = readout({"sweeps": done, "largest change": number(change, 4)})
         yield Frame(
             status,
             [picture(corridor, v), backups(process, settings.discount, old, v if done else None)],
-            [readout({"sweeps": done, "largest change": change}), chart, exact_layer(corridor)],
+            [shown, chart, exact_layer(corridor)],
             buttons=buttons,
             play=action == "experiment",
+            figures={
+                "sweeps": done,
+                "largest change": change,
+                "tolerance": TOLERANCE,
+                "v": {room: v[room] for room in ROOMS},
+                "old": {room: old[room] for room in ROOMS},
+                "exact v": corridor.exact,
+            },
         )
 
 

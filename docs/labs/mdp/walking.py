@@ -83,7 +83,9 @@ def frame(walked: Walk, steps: int) -> Frame:
         sum_ = f"{number(before)} + {weight} × {term(now.reward)}"
     if corridor.exact is None:
         status += f" {NO_VALUE}"
-    averages = {f"average of last {RECENT}": returns[-RECENT:], "average of all": returns}
+    samples = {f"average of last {RECENT}": returns[-RECENT:], "average of all": returns}
+    averages = {name: fmean(sample) if sample else None for name, sample in samples.items()}
+    counts = {"episode": now.episode, "steps": now.steps, "last move": move}
     return Frame(
         status,
         [
@@ -95,22 +97,25 @@ def frame(walked: Walk, steps: int) -> Frame:
         ],
         [
             settling(returns, corridor.exact),
-            readout({name: number(fmean(r)) if r else "none" for name, r in averages.items()}),
+            readout({name: "none" if a is None else number(a) for name, a in averages.items()}),
         ],
         buttons=[Button(f"Leap {LEAP:,} steps", "leap")],
         state=steps,
+        figures={**counts, **averages, "move": now, "returns": returns, "exact v": corridor.exact},
     )
 
 
 def settling(returns: list[float], exact: rl.Table | None) -> rl.draw.Chart:
     """Each return as a dot (or every so many, in a long walk), and their average so far."""
     episodes = np.arange(1, len(returns) + 1)
-    shown = slice(None, None, 1 + len(returns) // MOST_DOTS)
+    stride = 1 + len(returns) // MOST_DOTS
+    shown = slice((len(returns) - 1) % stride, None, stride)  # so that it ends at the latest
+    lowest = min([-10, *returns, 0 if exact is None else exact["A"] - 1])
     chart = rl.draw.dots(
         returns[shown],
         x=episodes[shown],
         x_range=(0, 10 * (len(returns) // 10 + 1)),
-        y_range=(min(-10, min(returns, default=0)), 10),
+        y_range=(lowest, 10),
         x_label="episode",
         y_label="return from A",
         colours="pencil",

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
 import rlbook as rl
-from _runtime.lab import Button, Frame, Frames, Settings, readout
+from _runtime.lab import Button, Frame, Frames, Settings, counted, readout
 from labs.q.meadow import (
     EPSILON,
     LEARNING_RATE,
@@ -39,6 +40,7 @@ def first_episode(settings: Settings, _: None, action: str) -> Frames:
         "Every note is 0, so the creature can only guess. Press Step for its first move.",
         [rl.draw.grid(MEADOW, q=run.q, creature=start, scale=SCALE)],
         before_any_move(),
+        figures={"q": run.q, "creature": start, "return": total},
     )
     for move, update in enumerate(run, 1):
         total += update.reward
@@ -50,14 +52,20 @@ def first_episode(settings: Settings, _: None, action: str) -> Frames:
             scale=SCALE,
         )
         ending = f" The episode is over, with a return of {number(total)}." * update.done
-        status = f"Move {move}. {told(update)}{ending}"
-        yield Frame(status, [grid], explain(update, run.q, 1, LEARNING_RATE))
+        status = f"Move {move}. {told(MEADOW, update)}{ending}"
+        figures = {"q": run.q, "moves": move, "return": total, **latest(update)}
+        yield Frame(status, [grid], explain(update, run.q, 1, LEARNING_RATE), figures=figures)
 
 
-def told(update: rl.Update) -> str:
+def latest(update: rl.Update) -> dict[str, Any]:
+    """The figures of the move just made."""
+    return {"move": update, "creature": update.next_state, "mark": update.state}
+
+
+def told(world: rl.World, update: rl.Update) -> str:
     old, new = number(update.old), number(update.new)
     change = f"stays at {old}" if old == new else f"goes from {old} to {new}"
-    return f"It {outcome(update)}. That note {change}."
+    return f"It {outcome(world, update)}. That note {change}."
 
 
 def many_episodes(settings: Settings, done: int | None, action: str) -> Frames:
@@ -73,10 +81,16 @@ def exact_answer(world: rl.World, discount: float) -> tuple[rl.Table, float] | N
         best = rl.solve(world, discount=discount)
     except ValueError:
         return None
-    return best.q, earnings(world, best.policy)
+    return best.q, earnings(world, arrows_of(best.q))
 
 
-def earnings(world: rl.World, policy: rl.Table | dict[Square, str]) -> float:
+def arrows_of(q: rl.Table) -> rl.Table:
+    """The greedy policy. Notes that differ only by rounding are tied, and share the chance."""
+    chances: rl.Table = rl.policies.greedy(q, tolerance=1e-9)
+    return chances
+
+
+def earnings(world: rl.World, policy: rl.Table) -> float:
     """The exact mean total reward of an episode."""
     return rl.evaluate(world, policy, discount=1, steps=MOST_MOVES).start_value
 
@@ -136,15 +150,15 @@ class Practice:
                 yield self.frame(self.summary(update), updates, buttons)
                 return
             if len(updates) <= shown:
-                status = f"Episode {update.episode + 1}, move {len(updates)}. {told(update)}"
-                yield self.frame(status, updates, buttons, play)
+                when = f"Episode {update.episode + 1}, move {len(updates)}."
+                yield self.frame(f"{when} {told(self.world, update)}", updates, buttons, play)
 
     def summary(self, last: rl.Update) -> str:
         end = "found the food" if last.reward > 0 else "ended in a hazard"
-        moves = self.run.lengths[-1]
+        moves = counted(self.run.lengths[-1], "move")
         return (
-            f"Episode {last.episode + 1} {end if last.done else 'was stopped'} after {moves} "
-            f"move{'s' * (moves > 1)}, and earned {number(self.run.returns[-1])} in all."
+            f"Episode {last.episode + 1} {end if last.done else 'was stopped'} after {moves}, "
+            f"and earned {number(self.run.returns[-1])} in all."
         )
 
     def frame(
@@ -156,40 +170,58 @@ class Practice:
     ) -> Frame:
         q, last = self.run.q, updates[-1] if updates else None
         here = last.next_state if last else start_of(self.world)
+        arrows = arrows_of(q)
+        route = [*(update.state for update in updates), here] if self.trail else []
         grid = rl.draw.grid(
             self.world,
             q=q,
-            arrows=q,
+            arrows=arrows,
             exact=self.exact and self.exact[0],
-            path=[*(update.state for update in updates), here] if self.trail else (),
+            path=route,
             creature=here,
             mark=last and (last.state, last.action),
             scale=SCALE,
             press=self.press,
         )
+        earned, returns = earnings(self.world, arrows), self.run.returns
         figures = {
-            "episodes done": len(self.run.returns),
-            "its arrows earn": number(earnings(self.world, rl.policies.greedy(q)), 1),
+            "q": q,
+            "creature": here,
+            "arrows": arrows,
+            "route": route,
+            "limit": MOST_MOVES,
+            "episodes done": len(returns),
+            "last return": returns[-1] if returns else None,
+            "its arrows earn": earned,
+            "exact ones earn": self.exact and self.exact[1],
+        }
+        if last:
+            figures |= {"episode": last.episode + 1, "moves": len(updates), **latest(last)}
+        shown = {
+            "episodes done": len(returns),
+            "its arrows earn": number(earned, 1),
             "exact ones earn": number(self.exact[1], 1) if self.exact else "no answer",
         }
         rate = self.settings.learning_rate
         detail = explain(last, q, self.discount, rate) if last else before_any_move()
         return Frame(
             status,
-            [grid, readout(figures)],
+            [grid, readout(shown)],
             [*detail, self.curve()],
             buttons=[Button("Follow one episode", "follow"), *buttons],
-            state=len(self.run.returns),
+            state=len(returns),
             play=play,
+            figures=figures,
         )
 
     def curve(self) -> rl.draw.Chart:
         returns = self.run.returns
+        lowest = min([*returns, self.exact[1] if self.exact else 0])
         chart = rl.draw.lines(
             returns,
             x=np.arange(len(returns)) + 1,
             x_range=(0, 30 if len(returns) <= 30 else max(self.episodes, len(returns))),
-            y_range=(-MOST_MOVES - SCALE if min(returns, default=0) < -60 else -60, 3 * SCALE),
+            y_range=(-MOST_MOVES - SCALE if lowest < -60 else -60, 3 * SCALE),
             x_label="episode",
             y_label="return" if self.discount == 1 else "total reward",
             height=180,

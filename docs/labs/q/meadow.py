@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 
 import rlbook as rl
 from _runtime.lab import Part, update_working, working
+from labs.maps import moved
 from rlbook.draw import Diagram, Sketch, number
 from rlbook.draw.style import reward_colour
 from rlbook.worlds.grids import MEADOW_REWARDS, Square
@@ -20,16 +21,10 @@ def start_of(world: rl.World) -> Square:
     return square
 
 
-def outcome(move: rl.Update | rl.Step) -> str:
+def outcome(world: rl.World, move: rl.Update | rl.Step) -> str:
     """What a move did, to follow "It" or "You"."""
-    paid = number(move.reward, signed=True)
-    if move.done:
-        return (
-            f"went {move.action} into {'the food' if move.reward > 0 else 'a hazard'}, for {paid}"
-        )
-    if move.next_state == move.state:
-        return f"tried {move.action} and bumped into something, for {paid}"
-    return f"went {move.action}, for {paid}"
+    into = f" into {'the food' if move.reward > 0 else 'a hazard'}" * move.done
+    return f"{moved(world, move)}{into}, for {number(move.reward, signed=True)}"
 
 
 def one_move(here: ArrayLike, action: str, reward: float, there: ArrayLike | None) -> Diagram:

@@ -36,6 +36,7 @@ def own_meadow(settings: Settings, state: State | None, action: str) -> Frames:
             buttons=[*brushes, *frame.buttons],
             state=(frame.state, brush),
             settings=edited,
+            figures=frame.figures | {"map": rows},
         )
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 import rlbook as rl
-from _runtime.lab import Button, Frame, Frames, Settings, heading, readout
+from _runtime.lab import Button, Frame, Frames, Part, Settings, heading, readout
 from labs.q.meadow import EPSILON, LEARNING_RATE, MEADOW, MOVES, SCALE, outcome, start_of
 from rlbook.draw import number
 from rlbook.worlds.grids import Square
@@ -59,15 +59,18 @@ def walk_blind(settings: Settings, state: tuple[int, int, bool] | None, action: 
     q, best = guide()
     row, column, strayed = state or (*start_of(UNSEEN), False)
     here, status = (row, column), "You know only the four notes of your square. Which way?"
+    figures: dict[str, Any] = {"q": q, "creature": here}
     if action in MOVES:
         step = rl.Step(here, action, *UNSEEN.step(here, action, np.random.default_rng(0)))
         top = np.max(q[here])
         lower = bool(q[here, action] < top - 0.01)
-        status = f"You {outcome(step)}."
+        status = f"You {outcome(UNSEEN, step)}."
         status += f" Its note was {number(q[here, action])}; the best was {number(top)}." * lower
         here, strayed = step.next_state, strayed or lower
+        figures |= {"move": step, "note": q[step.state, action], "best note": top, "creature": here}
         if step.done:
             total = sum(each.reward for each in best)
+            figures |= {"route": route(best), "moves": len(best), "return": total}
             who = "The line follows" if strayed else "You followed"
             yield Frame(
                 f"{status} {who} the best notes: {len(best)} moves and a return of "
@@ -75,6 +78,7 @@ def walk_blind(settings: Settings, state: tuple[int, int, bool] | None, action: 
                 [rl.draw.grid(UNSEEN, q=q, path=route(best), creature=here, scale=SCALE)],
                 [heading("This was the meadow, with all of the creature's notes.")],
                 buttons=[Button("Walk again")],
+                figures=figures,
             )
             return
     yield Frame(
@@ -86,6 +90,7 @@ def walk_blind(settings: Settings, state: tuple[int, int, bool] | None, action: 
             for move in MOVES
         ],
         state=(*here, strayed),
+        figures=figures,
     )
 
 
@@ -118,7 +123,7 @@ def drop_anywhere(settings: Settings, _: None, action: str) -> Frames:
     dropped = action.startswith("drop ")
     start = SQUARES[int(action.split()[1])] if dropped else start_of(MEADOW)
 
-    def frame(status: str, steps: list[rl.Step]) -> Frame:
+    def frame(status: str, steps: list[rl.Step], **more: Any) -> Frame:
         here = steps[-1].next_state if steps else start
         grid = rl.draw.grid(
             MEADOW,
@@ -132,25 +137,40 @@ def drop_anywhere(settings: Settings, _: None, action: str) -> Frames:
             press=lambda square: f"drop {SQUARES.index(square)}" if square in policy else None,
         )
         figures = {
+            "q": q,
+            "arrows": {square: (move,) for square, move in policy.items()},
+            "start": start,
+            "creature": here,
+            "route": route(steps) if steps else [],
+            "mark": start if dropped else None,
+            "move": steps[-1] if steps else None,
+            "return": sum(step.reward for step in steps),
+            "times visited": np.sum(visits[start]),
+            "its best note": q[start, policy[start]],
+            "the exact one": BEST.v[start],
+        }
+        shown = {
             "times visited": f"{np.sum(visits[start]):,.0f}",
             "its best note": number(q[start, policy[start]]),
             "the exact one": number(BEST.v[start]),
         }
         close_up = rl.draw.square(q[start], mark=policy[start], scale=SCALE)
         title = heading("The square where you dropped it" if dropped else "The start")
-        return Frame(status, [grid], [title, readout(figures), close_up], play=dropped)
+        side: list[Part] = [title, readout(shown), close_up]
+        return Frame(status, [grid], side, play=dropped, figures=figures | more)
 
     if not dropped:
         earned = rl.evaluate(MEADOW, policy, discount=1, steps=len(SQUARES)).v
         wrong = sum(earned[square] < BEST.v[square] - 1e-6 for square in SQUARES)
         verdict = f"Its arrows lead it astray from {wrong or 'none'} of the {len(SQUARES)} squares."
-        yield frame(f"{verdict} Press a square to drop the creature there.", [])
+        status = f"{verdict} Press a square to drop the creature there."
+        yield frame(status, [], astray=wrong, squares=len(SQUARES))
         return
     yield frame(f"Dropped at row {start[0]}, column {start[1]}.", [])
     steps = greedy_walk(MEADOW, policy, start)
     for count, step in enumerate(steps, 1):
         ending = f" {judged(steps)}" * (count == len(steps))
-        yield frame(f"It {outcome(step)}.{ending}", steps[:count])
+        yield frame(f"It {outcome(MEADOW, step)}.{ending}", steps[:count])
 
 
 def judged(steps: list[rl.Step]) -> str:

@@ -18,31 +18,32 @@ from rlbook.draw import number
 
 RESULTS = {1: "The agent wins.", 0: "A draw.", -1: "You win!"}
 Row = tuple[str, int, float, str]  # of the world's table: state, action, reward, next state
+State = tuple[int, list[Row], int | None]  # the stage of practice, the game, and the unanswered X
 
 
-def play_agent(settings: Settings, state: tuple[int, list[Row]] | None, action: str) -> Frames:
-    """Each further frame is more practice. The agent may rethink a move until it is answered."""
-    first, rows = state if state and action not in ("change", "start") else (0, [])
+def play_agent(settings: Settings, state: State | None, action: str) -> Frames:
+    """Each further frame is more practice. Once the reader has joined a game, its marks stay."""
+    first, rows, move = state if state and action not in ("change", "start") else (0, [], None)
     agent = practice(settings.epsilon, settings.learning_rate, settings.seed)
-    rows = [] if action == "again" else rows
-    if action.startswith("reply") and not finished(rows):
-        board = position(rows)
-        move, reply = agent.up_to(first)[-1].policy[board], int(action.split()[1])
-        rows = rows + [
-            (board, move, outcome.reward, outcome.next_state)
-            for outcome in GAME.outcomes(board, move)
-            if board[reply] == "." and outcome.next_state[reply] == "O"
-        ]
+    if action == "again":
+        rows, move = [], None
+    elif action.startswith("reply") and move is not None:
+        board, reply = position(rows), int(action.split()[1])
+        for outcome in GAME.outcomes(board, move):
+            if board[reply] == "." and outcome.next_state[reply] == "O":
+                rows, move = [*rows, (board, move, outcome.reward, outcome.next_state)], None
+                break
     for stage in range(first, len(GAMES)):
-        stages = agent.up_to(stage)
-        if not finished(rows):
+        stages, waiting = agent.up_to(stage), move is not None
+        if not waiting and not finished(rows):
             board = position(rows)
             move = stages[-1].policy[board]
             outcome, *others = GAME.outcomes(board, move)
             if not others:  # the move ends the game, so there is no reply to wait for
-                rows = [*rows, (board, move, outcome.reward, outcome.next_state)]
-        yield game_frame(stages, rows, play=action == "change")
-        rows = [] if finished(rows) else rows
+                rows, move = [*rows, (board, move, outcome.reward, outcome.next_state)], None
+        yield game_frame(stages, rows, move, waiting, play=action == "change")
+        if finished(rows) or not rows:
+            rows, move = [], None
 
 
 def position(rows: list[Row]) -> str:
@@ -53,32 +54,59 @@ def finished(rows: list[Row]) -> bool:
     return not GAME.legal_actions(position(rows))
 
 
-def game_frame(stages: list[Stage], rows: list[Row], play: bool) -> Frame:
-    now, over = stages[-1], finished(rows)
+def told(now: Stage, board: str, move: int, waiting: bool) -> str:
+    """The X that awaits a reply. If it was `waiting` already, the agent may now know better."""
+    square, choice = SQUARES[move], SQUARES[now.policy[board]]
+    if not waiting:
+        news = f"it plays {square}{' to open a new game' * (board == EMPTY)}."
+    elif choice == square:
+        news = f"it would still play {square}."
+    else:
+        news = f"it would play {choice}, but its X at {square} stands."
+    if not any(now.visits[board, at] for at in GAME.legal_actions(board)):
+        news += " It has never seen this position, so that is a blind guess."
+    return f"After {now.games:,} practice games, {news} Press a square to reply."
+
+
+def game_frame(
+    stages: list[Stage], rows: list[Row], unanswered: int | None, waiting: bool, play: bool
+) -> Frame:
+    now, over = stages[-1], unanswered is None
     lines: list[list[object]] = [
         [small_board(state), SQUARES[action], number(reward), small_board(after)]
         for state, action, reward, after in rows
     ]
-    if over:
+    if unanswered is None:
         board, move, reward, shown = rows[-1]
         status = f"{RESULTS[int(reward)]} Its reward is {number(reward)}."
     else:
-        board = position(rows)
-        move = now.policy[board]
+        board, move = position(rows), unanswered
         shown = f"{board[:move]}X{board[move + 1 :]}"
         lines.append([small_board(board), SQUARES[move], "?", "your reply"])
-        status = f"After {now.games:,} practice games, it plays {SQUARES[move]}."
-        if not any(now.visits[board, square] for square in GAME.legal_actions(board)):
-            status += " It has never seen this position, so that is a blind guess."
-        status += " Press a square to reply."
+        status = told(now, board, move, waiting)
     figures = {
+        "practice games": now.games,
+        "its score": now.score,
+        "best score": BEST.start_value,
+        "can be beaten": beatable(now.policy),
+        "policy": now.policy,
+        "board": shown,
+        "square": SQUARES[move],
+        "choice": SQUARES[now.policy[board]],
+        "rows": rows,
+        "choices": {
+            SQUARES[at]: (now.q[board, at], now.visits[board, at], BEST.q[board, at])
+            for at in GAME.legal_actions(board)
+        },
+    }
+    scores = {
         "practice games": f"{now.games:,}",
         "its score": number(now.score, 3),
-        "can be beaten": "yes" if beatable(now.policy) else "no",
+        "can be beaten": "yes" if figures["can be beaten"] else "no",
     }
     return Frame(
         status,
-        [draw_board(shown, 64, move, press=not over), readout(figures), curve(stages)],
+        [draw_board(shown, 64, move, press=not over), readout(scores), curve(stages)],
         [
             heading("The world's table: this game's rows"),
             table(["state", "action", "reward", "next"], lines),
@@ -86,8 +114,9 @@ def game_frame(stages: list[Stage], rows: list[Row], play: bool) -> Frame:
             agent_rows(now, board, move),
         ],
         buttons=[Button("New game", "again")],
-        state=(len(stages) - 1, rows),
+        state=(len(stages) - 1, rows, unanswered),
         play=play,
+        figures=figures,
     )
 
 

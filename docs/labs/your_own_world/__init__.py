@@ -17,14 +17,16 @@ from _runtime.lab import (
     Settings,
     Slider,
     Text,
+    counted,
     heading,
     readout,
     update_working,
 )
 from _runtime.page_code import DOCS
-from labs.your_own_world.showing import answers, download, figure, name, picture
+from labs.routes import unreached
+from labs.your_own_world.showing import answers, download, figure, picture
 
-MOST_CHARACTERS, MOST_STATES_LEARNED = 100_000, 500
+MOST_CHARACTERS, MOST_STATES_LEARNED, MOST_NAMED = 100_000, 500, 5
 LEARNING: dict[str, Any] = {"learning_rate": 0.1, "epsilon": 0.2, "max_steps": 100}
 SHOWN_STEPS = {*range(1, 9), *range(20, 200, 20), *range(200, 5001, 200)}
 LAKE = "S...\n.H.H\n...H\nH..G\n"
@@ -33,10 +35,12 @@ MACHINE = DOCS / "lessons/machine.csv"  # the browser gets its text from the pag
 
 @lru_cache(maxsize=2)
 def read_world(text: str, slip: float) -> rl.World:
-    """Text that is mostly squares is a map, and anything else is a CSV file."""
-    marks = "".join(text.split())
+    """Text that is mostly squares, or that has no cells, is a map. The rest is a CSV file."""
+    if not (marks := "".join(text.upper().split())):
+        raise ValueError("There is nothing to solve. Type a table or a map, or open a file.")
+    squares = 2 * sum(map(marks.count, ".#SGHF")) > len(marks)
     try:
-        if 2 * sum(map(marks.count, ".#SGHF")) > len(marks):
+        if squares or not re.search("[,;|\t]|state", text, re.IGNORECASE):
             return rl.World.from_map(text, slip=slip)
         return rl.World.from_csv(StringIO(text))
     except ValueError as error:
@@ -48,28 +52,53 @@ def complaint(error: ValueError) -> str:
     return re.sub(r", or [\w ]+=$", "", str(error))
 
 
+def remarks(text: str, world: rl.World, stranded: list[Any]) -> str:
+    """What the reader may not have meant. A misspelt state is one that nothing leads to."""
+    if world.grid:
+        return "In FrozenLake's letters, F is floor and H pays nothing. " * ("F" in text)
+    names = ", ".join(f"“{state}”" for state in stranded[:MOST_NAMED])
+    more = f" and {len(stranded) - MOST_NAMED:,} more" * (len(stranded) > MOST_NAMED)
+    return f"Nothing leads from the start to {names}{more}. Check the spelling. " * bool(stranded)
+
+
 def solve_and_learn(settings: Settings, _: None, action: str) -> Frames:
     world = read_world(settings.text, settings.slip)
     buttons = [Button("Try a map", settings={"text": LAKE, "slip": 0.2, "discount": 0.9})]
+    stranded = [] if world.grid else unreached(world)
+    remark = remarks(settings.text, world, stranded)
+    figures: dict[str, Any] = {
+        "states": len(world.states),
+        "actions": len(world.actions),
+        "unreached": stranded,
+        "unnamed": len(stranded[MOST_NAMED:]),
+    }
     try:
         best = rl.solve(world, discount=settings.discount)
     except ValueError as error:
         nothing = "This world has no solution at this discount."
-        yield Frame(f"Not solved: {complaint(error)}.", [nothing], buttons=buttons)
+        yield Frame(
+            f"{remark}Not solved: {complaint(error)}.", [nothing], buttons=buttons, figures=figures
+        )
         return
     learnable = len(world.states) <= MOST_STATES_LEARNED
-    figures = {
+    figures |= {
+        "v": best.v,
+        "arrows": best.best_actions,
+        "value of the start": best.start_value,
+        "limit": MOST_STATES_LEARNED,
+    }
+    shown = {
         "states": f"{len(world.states):,}",
         "actions": f"{len(world.actions):,}",
         "value of the start": figure(best.start_value),
     }
-    status = f"Solved exactly. The start is worth {figure(best.start_value)}. " + (
+    status = f"{remark}Solved exactly. The start is worth {figure(best.start_value)}. " + (
         "Press Play to see Q-learning try, without the rules."
         if learnable
         else f"Play is for worlds of up to {MOST_STATES_LEARNED} states."
     )
-    side = [readout(figures), *answers(best, best), download(best)]
-    yield Frame(status, picture(best, best), side, buttons=buttons)
+    side = [readout(shown), *answers(best, best), download(best)]
+    yield Frame(status, picture(best, best), side, buttons=buttons, figures=figures)
     if learnable:
         yield from learning(best, settings, buttons)
 
@@ -96,14 +125,27 @@ def learning(best: rl.Solution, settings: Settings, buttons: list[Button]) -> Fr
         side = [
             *answers(run, best, update.state),
             chart,
-            heading(f"The latest change: {name(update.state)}, {name(update.action)}"),
+            heading(f"The latest change: {update.state}, {update.action}"),
             update_working(update, discount, LEARNING["learning_rate"]),
         ]
         status = (
-            f"After {step:,} step{'s' * (step > 1)}, Q-learning picks a best action in "
-            f"{right} of the {len(best.policy)} states where it can act."
+            f"After {counted(step, 'step')}, Q-learning picks a best action in "
+            f"{right} of the {counted(len(best.policy), 'state')} where it can act."
         )
-        yield Frame(status, picture(run, best, update), side, buttons=buttons)
+        figures = {
+            "steps": step,
+            "move": update,
+            "creature": update.next_state,
+            "mark": update.state,
+            "v": run.v,
+            "arrows": run.best_actions,
+            "exact v": best.v,
+            "right": right,
+            "states with actions": len(best.policy),
+            "estimate of the start": estimates[step],
+            "value of the start": best.start_value,
+        }
+        yield Frame(status, picture(run, best, update), side, buttons=buttons, figures=figures)
 
 
 solver = Lab(

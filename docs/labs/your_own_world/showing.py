@@ -13,19 +13,19 @@ import rlbook as rl
 from _runtime.lab import Html, Part, heading, layer, table
 from rlbook.draw import number
 from rlbook.draw.grid_page import MOST_SQUARES_ACROSS
-from rlbook.draw.style import shorten
 from rlbook.io.cells import write_name
 
 MOST_ROWS = 12
 Estimate = rl.Solution | rl.Live
 
 
-def name(label: object) -> str:
-    return shorten(str(label), 90)
-
-
 def figure(value: float) -> str:
-    return number(value, 2 if abs(value) >= 1 else 4)
+    """A far reward is worth very little, which is not the same as nothing."""
+    return (
+        number(value, 2 if abs(value) >= 1 else 4)
+        if abs(value) >= 1e-3
+        else number(float(f"{value:.2g}"), 12)
+    )
 
 
 def picture(shown: Estimate, best: rl.Solution, update: rl.Update | None = None) -> list[Part]:
@@ -67,12 +67,12 @@ def answers(shown: Estimate, best: rl.Solution, changed: Any = None) -> list[Par
         return Html(escape(words) + (layer("exact", exact) if shown is not best else ""))
 
     def moves(estimate: Estimate, state: Any) -> str:
-        return shorten(" or ".join(estimate.best_actions[state]), 110)
+        return " or ".join(estimate.best_actions[state])
 
     states = list(islice(best.policy, MOST_ROWS))
     rows = [
         [
-            name(s),
+            s,
             cell(moves(shown, s), moves(best, s)),
             cell(figure(shown.v[s]), figure(best.v[s])),
         ]
