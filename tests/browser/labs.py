@@ -5,6 +5,9 @@ from playwright.sync_api import expect
 from _runtime.lab import link
 
 PATIENCE = 120_000  # milliseconds; Python has to load, on a busy machine
+BLOCK_STORAGE = """Object.defineProperty(window, "localStorage", {
+    get() { throw new DOMException("Denied", "SecurityError") }
+})"""
 SCRIPT = '(await import(document.querySelector("script[type=module]").src))'  # main.js's exports
 
 

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from _runtime.lab import find, link
 from labs.your_own_world import LAKE
-from tests.browser.labs import PATIENCE, LabPage, lesson_of
+from tests.browser.labs import BLOCK_STORAGE, PATIENCE, LabPage, lesson_of
 
 SANDBOX, SOLVER = "q.sandbox", "your_own_world.solver"
 MEADOW = find(SANDBOX).settings["map"].default
@@ -118,6 +118,20 @@ def test_an_older_tab_adds_a_version_and_overwrites_none(no_python, base_url):
     expect(box).to_have_value("S.G#")
     box.page.get_by_label("Your own versions").select_option(index=1)
     expect(box).to_have_value("S.GH")
+
+
+def test_without_storage_a_world_lasts_as_long_as_the_page(no_python, base_url, violations):
+    no_python.add_init_script(BLOCK_STORAGE)
+    lab = LabPage(no_python, base_url, SOLVER)
+    lab.field("text").fill(MINE)
+    expect(lab.element.get_by_text("blocking storage")).to_be_in_viewport()
+    lab.button("Try a map").click()
+    lab.field("text").fill("")
+    expect(lab.element.locator(".lab-error")).to_contain_text("is empty")
+    no_python.evaluate("scrollTo(0, 0)")  # or a button may be half under the masthead
+    assert violations(no_python) == []
+    versions(lab).select_option(index=1)
+    expect(lab.field("text")).to_have_value(MINE)
 
 
 def test_an_experiment_link_works_every_time(no_python, base_url):

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import SUB_PATH
+from tests.browser.labs import BLOCK_STORAGE
 from tests.browser.test_editor import Block
 from tests.browser.test_exercises import Exercise
 
@@ -47,9 +48,6 @@ FILL_STORAGE = """() => {
         try { localStorage.setItem(n++, "x".repeat(size)) } catch { size /= 2 }
     }
 }"""
-BLOCK_STORAGE = """Object.defineProperty(window, "localStorage", {
-    get() { throw new DOMException("Denied", "SecurityError") }
-})"""
 
 
 def doubling(n):
@@ -263,6 +261,7 @@ def test_a_bad_file_changes_nothing(page, url):
         (file_of(good, items=None), "it is damaged"),
         (file_of(good)[:-9], "not a whole file made by Export"),
         (file_of(good, ("edits-1", "", "", "[1]")), "item 2 in it is damaged"),
+        (file_of(("place-1", "", "", '{"at": 1e300, "section": ""}')), "item 1 in it is damaged"),
         (b'{"cells": []}', "not a whole file made by Export"),
         (file_of(("dark", "", "", "true")), "item 1 in it is damaged"),
         (file_of(("solved-1", "next/", "a", "true")), "no work from this book"),

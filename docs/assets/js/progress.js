@@ -68,8 +68,8 @@ function draw() {
   for (const link of document.querySelectorAll(".continue")) {
     link.hidden = !next || Boolean(here);
     if (!next) continue;
-    const section = next.place.read()?.section;
-    link.href = siteUrl(next.page) + (section ? `#${encodeURIComponent(section)}` : "");
+    link.href = siteUrl(next.page);
+    link.hash = next.place.read()?.section ?? "";
     setText(link, `Continue: ${lessons.indexOf(next) + 1}. ${next.title}`);
   }
   if (!finish) return;

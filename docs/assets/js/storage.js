@@ -9,8 +9,11 @@ import { siteUrl } from "./build.js";
 const isText = (value) => typeof value === "string";
 const isTrue = (value) => value === true;
 const isEdit = (edit) => isText(edit?.original) && isText(edit.code);
-const isSettings = (value) => value?.constructor === Object;
-const isVersion = (version) => Number.isFinite(version?.at) && isSettings(version.settings);
+const isTime = (at) => typeof at === "number" && !Number.isNaN(new Date(at).getTime());
+const isPlain = (value) => value !== Object(value);
+const isSettings = (values) =>
+  values?.constructor === Object && Object.values(values).every(isPlain);
+const isVersion = (version) => isTime(version?.at) && isSettings(version.settings);
 const listOf = (fits) => (list) => Array.isArray(list) && list.every(fits);
 
 /** Each kind's test of a value. All are stored as JSON, except an exercise's code. */
@@ -20,7 +23,7 @@ const KINDS = new Map([
   ["lab-1", (lab) => listOf(isVersion)(lab?.versions) && (!lab.last || isSettings(lab.last))],
   ["solved-1", isTrue],
   ["finished-1", isTrue],
-  ["place-1", (place) => Number.isFinite(place?.at) && isText(place.section)],
+  ["place-1", (place) => isTime(place?.at) && isText(place.section)],
 ]);
 const FULL = "This browser's storage is full";
 const BLOCKED = "This browser is blocking storage";

@@ -1,9 +1,8 @@
 // Joins one lab's buttons, settings and picture to its player.
 
-import { make, setText } from "../elements.js";
+import { setText } from "../elements.js";
 import { loadWhenIdle, watch } from "../python.js";
 import { onArrival, reveal } from "../steps.js";
-import { watchStorage } from "../storage.js";
 import { textOf } from "./files.js";
 import { answerKey } from "./keys.js";
 import { Messages } from "./messages.js";
@@ -23,7 +22,6 @@ import { drawFrame, drawGap } from "./view.js";
 
 const TYPING_PAUSE = 350; // milliseconds after the last key before typed settings apply
 const NOTED = "Noted: that will happen as soon as Python is ready.";
-const WHEN = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "medium" });
 
 class Lab {
   #drawn;
@@ -32,7 +30,6 @@ class Lab {
   #pythonReady = false;
   #warm = false;
   #notice = "";
-  #unkept = ""; // why the reader's latest edit could not be stored
   #undo; // the settings that were last replaced
   #settings; // as they were before the reader's latest change
 
@@ -42,8 +39,7 @@ class Lab {
     this.form = this.find(".lab-settings");
     this.defaults = readSettings(this.form);
     this.#settings = this.defaults;
-    const texts = [...this.form.querySelectorAll("textarea")].map((area) => area.name);
-    this.versions = new Versions(this.name, this.defaults, texts);
+    this.versions = new Versions(this.name, this.form);
     this.messages = new Messages(element);
     this.player = new Player(
       new Runs(this.name, element.dataset.recording),
@@ -84,7 +80,6 @@ class Lab {
     if (this.find("[type=range]")) new ResizeObserver(pin).observe(main);
     writeSettings(form);
     this.resume();
-    watchStorage(() => this.listVersions());
     onArrival((isReturn) => this.followLink(isReturn));
   }
 
@@ -115,6 +110,7 @@ class Lab {
     const before = this.#settings;
     writeSettings(this.form, changes);
     this.#settings = readSettings(this.form);
+    this.versions.draw();
     // A link stays in the address only while it is true, or a reload would undo the change.
     const linked = linkedSettings(this.name, this.form);
     if (linked && !sameSettings(this.#settings, { ...this.defaults, ...linked.values })) {
@@ -127,8 +123,8 @@ class Lab {
   edit(changes) {
     const before = this.set(changes);
     if (sameSettings(before, this.#settings)) return;
-    this.#unkept = this.versions.edit(before, this.#settings);
-    this.listVersions();
+    this.versions.edit(before, this.#settings);
+    this.draw();
   }
 
   /** Back or Step has come to a frame that was made with other settings. */
@@ -136,22 +132,20 @@ class Lab {
     if (sameSettings(settings, this.#settings) || this.#typing) return;
     this.set(settings);
     this.versions.visit(settings);
-    this.listVersions();
   }
 
   /** Start again with other settings, and offer the reader's own back. */
   replace(changes) {
-    this.#reading = undefined;
-    const isOwn = this.#unkept || this.versions.has(this.#settings);
+    const { versions } = this;
     const before = this.set(changes);
-    const isAside = !this.versions.same(before, this.#settings);
-    if (isAside) this.versions.leave();
+    const isOtherText = versions.textOf(before) !== versions.textOf(this.#settings);
+    if (isOtherText) versions.leave();
     if (!sameSettings(before, this.#settings) && !sameSettings(before, this.defaults)) {
+      const what = isOtherText && versions.has(before) ? "own version" : "settings";
+      this.#notice = `That replaced your ${what}.`;
       this.#undo = before;
-      this.#notice = `That replaced your ${isOwn && isAside ? "own version" : "settings"}.`;
     }
-    this.#unkept = "";
-    this.listVersions();
+    this.#reading = undefined;
     this.act("start");
   }
 
@@ -164,14 +158,13 @@ class Lab {
   /** Open with the reader's own map or world, if they left off at one. */
   resume() {
     const { last } = this.versions;
-    this.listVersions();
+    this.versions.draw();
     if (!last) return;
     this.messages.about();
     this.#notice = "This is your own version. Default settings brings back the book's.";
     writeSettings(this.form, allowed(this.form, last));
     this.#settings = readSettings(this.form);
     this.versions.visit(this.#settings);
-    this.listVersions();
     this.act("start");
   }
 
@@ -220,7 +213,7 @@ class Lab {
     this.attend(field);
     if (field.type === "file") return this.openFile(field);
     if (field.matches(".lab-versions select")) {
-      return this.restore(allowed(this.form, this.listed[field.value].settings));
+      return this.restore(allowed(this.form, this.versions.listed[field.value].settings));
     }
     this.edit();
     if (field.type !== "textarea" && field.type !== "number") return this.act("change");
@@ -252,8 +245,7 @@ class Lab {
     }
     const before = this.#settings;
     this.replace({ [area.name]: text });
-    this.#unkept = this.versions.edit(before, this.#settings);
-    this.listVersions();
+    this.versions.edit(before, this.#settings);
     this.draw();
   }
 
@@ -268,22 +260,6 @@ class Lab {
     reveal(this.element);
     this.element.scrollIntoView();
     this.element.focus({ preventScroll: true });
-  }
-
-  listVersions() {
-    const select = this.find(".lab-versions select");
-    if (!select) return;
-    this.listed = this.versions.all;
-    const options = this.listed.map(({ at, settings }, value) => {
-      const selected = this.versions.same(settings, this.#settings);
-      return make("option", { value, selected }, WHEN.format(at));
-    });
-    const none = make("option", { disabled: true, selected: true }, "Open one…");
-    select.replaceChildren(
-      ...(options.some((option) => option.selected) ? [] : [none]),
-      ...options,
-    );
-    select.closest("label").hidden = !options.length;
   }
 
   async copyLink() {
@@ -308,15 +284,15 @@ class Lab {
 
   draw() {
     const { player, element } = this;
-    // Only a still frame is spoken: five sentences a second would be noise.
-    this.find(".lab-status").ariaLive = player.playing ? "off" : "polite";
     const { refused, playing } = player;
+    // Only a still frame is spoken: five sentences a second would be noise.
+    this.find(".lab-status").ariaLive = playing ? "off" : "polite";
     const { frame } = player.current ?? {};
     const asked = player.waiting.length > 0 || Boolean(this.#reading);
     const noted = asked && frame && !this.#pythonReady;
     this.messages.show({
       error: player.error,
-      notice: [this.#unkept, this.#notice, noted && NOTED].filter(Boolean).join(" "),
+      notice: [this.versions.problem, this.#notice, noted && NOTED].filter(Boolean).join(" "),
       undo: refused || Boolean(this.#undo),
       waiting: !this.#pythonReady && (asked || playing || player.stepping > 0),
       settings: player.current?.settings,
