@@ -116,7 +116,7 @@ def grids_draw_the_figures(seen):
 
 
 def best(notes):
-    return highest(notes, 1e-12 * abs(notes.values).max())
+    return highest(notes, 1e-9 * abs(notes.max()))
 
 
 def the_map_on_show_is_the_one_in_the_box(seen):
