@@ -84,11 +84,13 @@ class Solving:
             near = self.error(sweep) <= TOLERANCE
             status += f" Every value is now within {TOLERANCE} of exact." * near
             status += " The sweeps stop here, short of the exact values." * (not near)
-        grid = self.grid(sweep.v, arrows=q, mark=square)
+        # At discount 1 a round may prefer staying out for ever, which no single backup shows.
+        grid = self.grid(sweep.v, arrows=sweep if self.by_policy else q, mark=square)
         side = self.side(sweep, "the marked square", square, known, q)
         figures = {
             "v": sweep.v,
             "q": q,
+            "arrows": sweep.best_actions if self.by_policy else q,
             "mark": square,
             "old": before[square],
             "new": sweep.v[square],

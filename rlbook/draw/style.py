@@ -69,10 +69,10 @@ def shorten(text: str, width: float) -> str:
 
 
 def shorten_all(names: Iterable[object], width: float) -> list[str]:
-    """Names shortened so that they stay apart: those that begin alike lose their middle.
+    """Names shortened so that they stay apart: those that begin alike lose their start.
 
     >>> shorten_all(["the machine is running", "the machine is stopped", "idle"], 90)
-    ['th…running', 'th…stopped', 'idle']
+    ['…running', '…stopped', 'idle']
     """
     whole = [one_line(name) for name in names]
     alike = defaultdict(list)
@@ -82,7 +82,7 @@ def shorten_all(names: Iterable[object], width: float) -> list[str]:
     for cut, group in alike.items():
         shared = commonprefix(group)  # noqa: RUF071  (letter by letter is what is wanted)
         start = len(re.sub(r"[^\W_]{1,3}$", "", shared))  # back to the start of a word just begun
-        tails = [shorten(f"{name[:2]}…{name[start:]}", width) for name in group]
+        tails = [shorten(f"…{name[start:]}", width) for name in group]
         short |= zip(group, tails if len(group) > 1 else [cut], strict=True)
     if len(set(short.values())) < len(short):  # they differ in several places, so number them
         numbered = enumerate(dict.fromkeys(whole), 1)

@@ -19,6 +19,11 @@ MOST_ROWS = 12
 Estimate = rl.Solution | rl.Live
 
 
+def name(words: object) -> Html:
+    """A name that may be broken across lines, however long it is."""
+    return Html(f'<span class="lab-name">{escape(str(words))}</span>')
+
+
 def figure(value: float) -> str:
     """A far reward is worth very little, which is not the same as nothing."""
     return (
@@ -64,15 +69,15 @@ def answers(shown: Estimate, best: rl.Solution, changed: Any = None) -> list[Par
         return []
 
     def cell(words: str, exact: str) -> Html:
-        return Html(escape(words) + (layer("exact", exact) if shown is not best else ""))
+        return Html(words + (layer("exact", exact) if shown is not best else ""))
 
-    def moves(estimate: Estimate, state: Any) -> str:
-        return " or ".join(estimate.best_actions[state])
+    def moves(estimate: Estimate, state: Any) -> Html:
+        return name(" or ".join(estimate.best_actions[state]))
 
     states = list(islice(best.policy, MOST_ROWS))
     rows = [
         [
-            s,
+            name(s),
             cell(moves(shown, s), moves(best, s)),
             cell(figure(shown.v[s]), figure(best.v[s])),
         ]

@@ -100,5 +100,5 @@ game = Claims(
         "You win! Its reward is −1.": lambda s: result(s["board"]) == -1,
     },
     [the_figures_follow_from_the_rules, a_mark_stays_until_a_new_game],
-    scripts=[[reply(pick)] * 4 for pick in (min, max)] + [[reply(drawing)] * 5],
+    scripts=[[reply(pick)] * 4 for pick in (min, max)] + [[{"seed": 1}, *[reply(drawing)] * 4]],
 )

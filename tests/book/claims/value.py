@@ -68,7 +68,7 @@ def of_the_last_arrows(seen):
     return are_values_of(
         seen,
         lambda square, q: min(
-            (q[move] for move in highest(seen.before["q"][square])),
+            (q[move] for move in seen.before["arrows"][square]),
             key=lambda value: abs(value - seen["v"][square]),
         ),
     )
@@ -144,6 +144,7 @@ solver = Claims(
         {"map": "S.G\nS.F", "slip": 0.1},
         {"map": "SH\n.H"},
         {"map": "HHH\nHSH\nHHF", "slip": 0.6},
+        {"map": "HGH.\nSHH.\n..HF", "discount": 1, "method": "policy"},
         {"map": "S#F", "discount": 1},
         {"map": "SF", "discount": 0},
     ],
