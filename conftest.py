@@ -9,7 +9,7 @@ import pytest
 from tests.page_tests import MarkdownFile
 from tests.sharing import FOLDER
 
-SLOW_FIXTURES = {"browser", "site"}  # a test that uses one needs no marker
+SLOW_FIXTURES = {"browser", "editions", "site"}  # a test that uses one needs no marker
 
 
 def pytest_addoption(parser):

@@ -52,7 +52,7 @@ def on_env(env: Environment, config: MkDocsConfig, files: Files) -> None:
     env.bytecode_cache = FileSystemBytecodeCache(sites[0].scratch.name)
     sites[0].rendered.keep_api_pages()
     sites[0].check_links(files)
-    sites[0].publication.tell_templates(env, files, config)
+    sites[0].publication.tell_templates(env, files, config, sites[0].terms)
 
 
 def on_post_page(output: str, page: Page, config: MkDocsConfig) -> str:

@@ -14,7 +14,10 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files
 
 from _builder import packages
+from _builder.book import Term
 from _builder.fonts import font_files
+from _builder.search import taught
+from _builder.vendor.bundle import OLDEST_BROWSERS
 from _builder.vendor.store import copy_files, digest
 from _builder.vendor.wheel import library_wheel
 
@@ -39,6 +42,7 @@ class Publication:
         self.build = {
             "script": bundle.entries["js/main.js"],
             "worker": bundle.entries["js/worker.js"],
+            "editor": bundle.entries["js/editor/codemirror.js"],
             "styles": [*(p for p in fonts if p.endswith(".css")), bundle.entries["css/main.css"]],
             "standIns": bundle.stand_ins,
             "python": [
@@ -49,7 +53,9 @@ class Publication:
             "current": CURRENT,
         }
 
-    def tell_templates(self, env: Environment, files: Files, config: MkDocsConfig) -> None:
+    def tell_templates(
+        self, env: Environment, files: Files, config: MkDocsConfig, terms: list[Term]
+    ) -> None:
         """Call this once the pages' Markdown has been rendered.
 
         The search index is written after the pages that name it, so it is named by its sources.
@@ -61,6 +67,11 @@ class Publication:
         self.id = digest(sources.encode(), Path(config.config_file_path))
         self.index = f"search/index.{self.id}.json"
         env.globals["build"] = self.build | {"id": self.id, "index": self.index}
+        env.globals["taught"] = {
+            file.src_uri: taught(terms, file.page.content or "") for file in files if file.page
+        }
+        *others, last = (f"{name} {version}" for name, version in OLDEST_BROWSERS.items())
+        env.globals["oldest_browsers"] = f"{', '.join(others)} or {last}"
         leave_out_unused(files, config)
 
     def write(self, config: MkDocsConfig) -> None:

@@ -17,7 +17,7 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils import CountHandler
 
 from _builder import docstrings, drawings, links
-from _builder.book import Book
+from _builder.book import Book, Term
 from _builder.building import Built
 from _builder.errors import PageError, page_error
 from _builder.extension import BookExtension, Fragments
@@ -43,6 +43,7 @@ class Site:
         self.remember = is_served and not os.environ.get("RLBOOK_NO_CACHE")
         self.workshop = Workshop(is_served=is_served, remember=self.remember)
         self.rendered = RenderedPages()
+        self.terms: list[Term] = []
         self.scratch = TemporaryDirectory(prefix="rlbook-")
 
     def configure(self, config: MkDocsConfig) -> None:
@@ -71,7 +72,9 @@ class Site:
         self.surroundings = Access("file", Path(config.config_file_path)).state(), targets
         try:
             self.book_error = None
-            self.workshop.start(Book.read(self.docs.parent, partial=bool(self.only)), self.paths)
+            book = Book.read(self.docs.parent, partial=bool(self.only))
+            self.terms = book.terms
+            self.workshop.start(book, self.paths)
         except PageError as error:
             self.book_error = error
         self.publication = Publication(self.docs)

@@ -5,11 +5,9 @@ from importlib.machinery import ModuleSpec, PathFinder
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile
-from zlib import decompress
 
 LISTING = Path(__file__).parents[1] / "rest.txt"
 FOLDER = Path("/rest")
-GZIP = 31  # zlib's name for the format
 
 
 class RestFinder:
@@ -24,10 +22,6 @@ class RestFinder:
         if name not in self.names:
             return None
         if not FOLDER.exists():
-            try:
-                content = decompress(self.fetch(), GZIP)
-            except Exception as error:
-                raise ImportError(f"{name} could not be downloaded ({error})") from None
-            with ZipFile(BytesIO(content)) as archive:
+            with ZipFile(BytesIO(self.fetch())) as archive:
                 archive.extractall(FOLDER)
         return PathFinder.find_spec(name, [str(FOLDER.joinpath(*name.split(".")[:-1]))])

@@ -6,6 +6,7 @@ import threading
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
@@ -15,6 +16,8 @@ from _builder import packages
 from _builder.book import Book
 from _builder.links import page_url
 from tests.books import ROOT
+from tests.browser.editions import LESSON, build_editions
+from tests.sharing import once, shared_folder
 
 SUB_PATH = "/some/where/"
 # The headless shell comes first: it opens a page with a third of the work.
@@ -91,6 +94,29 @@ def serve():
 @pytest.fixture(scope="session")
 def base_url(browser, serve, site):
     return serve(site)
+
+
+@pytest.fixture(scope="session")
+def editions(node_modules, tiny_book, pytestconfig):
+    folder = shared_folder(pytestconfig)
+    return once(pytestconfig, "editions", lambda: build_editions(tiny_book, folder))
+
+
+@pytest.fixture
+def host(editions, tmp_path):
+    """Serves the first edition as GitHub Pages would, until `publish` replaces it."""
+
+    site = tmp_path / "site"
+
+    def publish(edition):
+        shutil.rmtree(site, ignore_errors=True)
+        shutil.copytree(editions[edition], site)
+
+    publish("first")
+    with serving(site, max_age=600) as url:
+        yield SimpleNamespace(
+            url=url, lesson=url + LESSON, site=site, first=editions["first"], publish=publish
+        )
 
 
 def watch(context, problems):

@@ -83,10 +83,9 @@ def test_input_waits_through_a_failed_load_and_the_recording_still_plays(
     lab.button("Step").click()
     expect(lab.element.locator(".lab-status")).to_have_text(status_of(LEARNING, 1))
 
-    problems.clear()
     page.context.unroute(PYTHON)
-    lab.button("Retry").click()
     lab.settle()
+    problems.clear()
     # Under reduced motion, a run that would play by itself goes straight to its end.
     *_, last = find(LEARNING).frames(epsilon=0.6)
     assert lab.status == last.status

@@ -8,81 +8,22 @@ import subprocess
 import sysconfig
 import venv
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
 
 from _builder.notebooks import read_cells
-from tests.browser.conftest import serving
+from tests.browser.editions import LAB
 from tests.browser.labs import PATIENCE, LabPage
 from tests.browser.test_editor import Block
 from tests.browser.test_site import search
 from tests.notebooks import FOLDER
 
-LAB, LESSON = "loop.weeks", "lessons/loop/"
-PAGE = """# Weeks
-
-```python
-import rlbook as rl
-print("edition", rl.EDITION)
-```
-
-This is the {{ rl.EDITION }} edition.
-
-```lab loop.weeks
-```
-"""
-EXAM_TIMES = """
-def _exam(exam=worlds.exam, **options):
-    world = exam(**options)
-    rows = [
-        (state, action, each.next_state, each.probability, %d * each.reward)
-        for state in world.states
-        for action in world.actions
-        for each in world.outcomes(state, action)
-    ]
-    return World.from_rows(rows, start="tired")
-
-worlds.exam = _exam
-"""
 EMPTY_CACHE = """from pathlib import Path
 def on_config(config):
     from _builder.vendor import store
     store.CACHE = Path(__file__).parent / ".cache"
 """
-
-
-@pytest.fixture(scope="module")
-def editions(browser, tiny_book, tmp_path_factory):
-    """Three builds. The second has another library, and the third has another editor too."""
-    book = tiny_book({"lessons/loop.md": PAGE}, own_library=True)
-    library = book.root / "rlbook/__init__.py"
-    source, sites = library.read_text("utf-8"), {}
-    for times, edition in enumerate(["first", "second", "third"], 1):
-        library.write_text(f"{source}\nEDITION = {edition!r}\n{EXAM_TIMES % times}", "utf-8")
-        if edition == "third":
-            with (book.docs / "assets/js/editor/codemirror.js").open("a") as script:
-                script.write("globalThis.changed = true;")
-        sites[edition] = shutil.move(book.build(), tmp_path_factory.mktemp(edition))
-    return sites
-
-
-@pytest.fixture
-def host(editions, tmp_path):
-    """Serves the first edition as GitHub Pages would, until `publish` replaces it."""
-
-    site = tmp_path / "site"
-
-    def publish(edition):
-        shutil.rmtree(site, ignore_errors=True)
-        shutil.copytree(editions[edition], site)
-
-    publish("first")
-    with serving(site, max_age=600) as url:
-        yield SimpleNamespace(
-            url=url, lesson=url + LESSON, site=site, first=editions["first"], publish=publish
-        )
 
 
 def after_a_week_of_rest(page, url):
@@ -160,7 +101,7 @@ def test_an_open_page_that_needs_the_rest_of_python_asks_for_a_reload(page, host
     problems.clear()
 
 
-@pytest.mark.parametrize("gone", ["js/main.*.js", "js/controls.*.js", "labs/*.json", "css/*.css"])
+@pytest.mark.parametrize("gone", ["js/main.*.js", "labs/*.json", "css/*.css"])
 @pytest.mark.parametrize("is_republished", [True, False])
 def test_only_an_old_page_blames_a_missing_file_on_its_age(
     new_page, host, problems, gone, is_republished
@@ -174,7 +115,8 @@ def test_only_an_old_page_blames_a_missing_file_on_its_age(
     with page.expect_response("**/build.txt"):
         page.goto(host.lesson)
     page.wait_for_load_state("networkidle")
-    expect(notice(page)).to_be_visible(visible=is_republished)
+    expect(page.get_by_text("The book has changed")).to_be_visible(visible=is_republished)
+    page.close()  # or it goes on asking for the file
     problems.clear()
 
 

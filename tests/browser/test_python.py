@@ -82,12 +82,24 @@ def test_save_data_waits_for_the_first_use(new_page, url):
 
 
 @pytest.mark.parametrize("answer", [{"status": 503}, {"body": "a proxy's own page"}])
-def test_a_failed_download_says_so_and_can_be_retried(page, url, problems, answer):
-    page.route("**/packages.zip.*", lambda route: route.fulfill(**answer), times=1)
+def test_a_call_waits_through_a_failed_download(page, url, problems, answer):
+    page.route("**/packages.zip.*", lambda route: route.fulfill(**answer))
+    page.goto(url)
+    page.evaluate("void (window.sum = python.call('operator.add', [1, 2]))")
+    expect(page.get_by_role("status")).to_contain_text("Python could not load", timeout=PATIENCE)
+    expect(page.get_by_role("button", name="Retry")).to_be_visible()
+    page.unroute("**/packages.zip.*")
+    assert page.evaluate("sum") == 3
+    expect(page.get_by_role("status")).to_be_empty()
+    problems.clear()
+
+
+def test_a_python_that_cannot_start_says_so_and_waits_for_retry(page, url):
+    broken = {"body": "throw new Error('No room')", "content_type": "text/javascript"}
+    page.route("**/worker.*.js", lambda route: route.fulfill(**broken), times=1)
     page.goto(url)
     assert call(page, "operator.add", 1, 2)["kind"] == "unavailable"
-    expect(page.get_by_role("status")).to_contain_text("Python could not load")
-    problems.clear()
+    expect(page.get_by_role("status")).to_contain_text("Python could not start")
     page.get_by_role("button", name="Retry").click()
     expect(page.get_by_role("status")).to_be_empty(timeout=PATIENCE)
     assert call(page, "operator.add", 1, 2) == 3

@@ -11,6 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from _builder.fonts import font_files
+from tests.browser.labs import PATIENCE
 
 # Labels are compared by the middle of their boxes, where the ink is.
 LABEL_FAULTS = """() => [...document.querySelectorAll("main svg")].flatMap((svg) => {
@@ -33,6 +34,12 @@ LABEL_FAULTS = """() => [...document.querySelectorAll("main svg")].flatMap((svg)
             .map((other) => `"${words}" overlaps "${other.words}"`),
     ]).map((fault) => `${fault} in: ${svg.ariaLabel}`);
 })"""
+
+HEADING_ABOVE = """(id) => {
+    const landmarks = [...document.querySelectorAll("article :is(h2, h3, dfn)[id]")];
+    const above = landmarks.slice(0, landmarks.indexOf(document.getElementById(id)));
+    return above.findLast((each) => each.localName !== "dfn")?.id ?? "";
+}"""
 
 
 @pytest.mark.parametrize("width", [360, 1440])
@@ -93,18 +100,37 @@ def search(page, words):
 
 
 @pytest.mark.parametrize(
-    ("word", "lessons"),
-    [("discount", ["q", "mdp"]), ("epsilon", ["bandits"]), ("Bellman", ["mdp"])],
+    ("words", "lesson", "term"),
+    [
+        ("discount", "q", "discount"),
+        ("gamma", "q", "discount"),
+        ("γ", "q", "discount"),
+        ("alpha", "bandits", "learning-rate"),
+        ("epsilon-greedy", "bandits", "ε-greedy"),
+        ("Bellman", "mdp", "bellman-equation"),
+    ],
 )
-def test_search_finds_a_word_where_it_is_taught(new_page, base_url, word, lessons):
+def test_search_puts_first_the_section_that_teaches(new_page, base_url, words, lesson, term):
     page = new_page(save_data=True)
     page.goto(base_url + "cheat-sheet/")
-    first = search(page, word).first
-    expect(first.locator("mark").first).to_contain_text(word, ignore_case=True)
-    for lesson in lessons:
-        expect(page.locator(f".search a[href*='/lessons/{lesson}/']").first).to_be_attached()
+    results = search(page, words)
+    expect(results.locator("mark").first).to_be_visible(timeout=PATIENCE)
+    places = results.evaluate_all("links => links.map(link => link.href)")
+    is_summary = [each.endswith("#in-short") for each in places if "/lessons/" in each]
+    assert is_summary == sorted(is_summary)
+    assert not is_summary[0]
     page.keyboard.press("Enter")
-    expect(page).to_have_url(re.compile(f"^{base_url}lessons/{lessons[0]}/"))
+    expect(page).to_have_url(re.compile(f"^{base_url}lessons/{lesson}/"))
+    assert page.evaluate(HEADING_ABOVE, f"term-{term}") == urldefrag(page.url).fragment
+
+
+@pytest.mark.parametrize(("name", "letter"), [("gamma", "γ"), ("lambda", "λ"), ("delta", "δ")])
+def test_search_finds_a_greek_letter_by_its_name(new_page, base_url, name, letter):
+    page = new_page(save_data=True)
+    page.goto(base_url)
+    results = search(page, name)
+    expect(results.locator("mark", has_text=letter).first).to_have_text(letter, timeout=PATIENCE)
+    expect(results.filter(has_text=f"{letter} {name}")).to_have_count(0)
 
 
 def test_search_keeps_a_query_as_text(new_page, base_url):
@@ -134,6 +160,35 @@ def test_the_contents_open_on_a_phone_without_javascript(new_page, base_url):
     page.get_by_role("button", name="Contents", exact=True).click()
     page.get_by_role("navigation", name="Contents").get_by_role("link", name="2 Bandits").click()
     expect(page.locator(".place")).to_contain_text("Lesson 2 of")
+
+
+def test_without_popovers_the_contents_follow_the_lesson(new_page, base_url):
+    def unknown(route):
+        text = route.fetch().text().replace(":popover-open", ":no-such-state")
+        route.fulfill(response=route.fetch(), body=text.replace(" popover>", ">"))
+
+    page = new_page(save_data=True, viewport={"width": 360, "height": 740})
+    page.add_init_script("delete HTMLElement.prototype.hidePopover")
+    page.route(re.compile(r"(\.css|/)$"), unknown)
+    page.goto(base_url + "lessons/loop/")
+    expect(page.locator("h1")).to_be_in_viewport()
+    page.get_by_role("link", name="Contents", exact=True).click()
+    bandits = page.get_by_role("navigation", name="Contents").get_by_role("link", name="2 Bandits")
+    expect(bandits).to_be_in_viewport()
+    bandits.click()
+    expect(page.locator(".place")).to_contain_text("Lesson 2 of")
+
+
+def test_no_underline_rests_on_the_shorthand_that_older_safari_drops(site):
+    (styles,) = site.glob("assets/css/main.*.css")
+    assert set(re.findall(r"[;{]text-decoration:([^;}]*)", styles.read_text())) == {
+        "none",
+        "underline",
+    }
+
+
+def test_the_home_page_names_the_oldest_browsers(site):
+    assert "Firefox 121 or Safari 16.4" in (site / "index.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize(("path", "scripts"), [("lessons/q/", False), ("notebooks/exam/", True)])

@@ -14,3 +14,9 @@ export function button(label, onclick, className = "button") {
 export function setText(element, text) {
   if (element && element.textContent !== text) element.textContent = text;
 }
+
+/** Scroll to the end of a message that the window cuts off, unless the reader has moved away. */
+export function showWhole(message) {
+  const { top } = message.getBoundingClientRect();
+  if (top > 0 && top < innerHeight + 100) message.scrollIntoView({ block: "nearest" });
+}

@@ -3,6 +3,8 @@
 // A kind is given the form, the build's data and `say`, and returns the function that marks the
 // form. A mark is { verdict: "right" | "wrong" | "note", lead, html }.
 
+import { showWhole } from "./elements.js";
+import { write } from "./exercises/function.js";
 import { number } from "./exercises/number.js";
 import { order } from "./exercises/order.js";
 import { choice, guess, label } from "./exercises/picking.js";
@@ -10,14 +12,7 @@ import { showStrayAnswers } from "./exercises/saved.js";
 import { markSolved } from "./progress.js";
 
 const LEADS = { right: "Right.", wrong: "Not yet." };
-const KINDS = {
-  number,
-  choice,
-  guess,
-  order,
-  label,
-  function: async (...given) => (await import("./exercises/function.js")).write(...given),
-};
+const KINDS = { number, choice, guess, order, label, function: write };
 
 function enliven(exercise) {
   const form = exercise.querySelector(":scope > form");
@@ -34,10 +29,11 @@ function enliven(exercise) {
   form.addEventListener("input", ({ target }) => target.isContentEditable || say());
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    const result = await (await mark)();
+    const result = await mark();
     const problem = result?.verdict === "right" && markSolved(exercise.dataset.key);
     if (problem) result.html = `${result.html ?? ""}<p>${problem}</p>`;
     if (result) say(result);
+    showWhole(feedback);
   });
   const mark = KINDS[exercise.dataset.kind](form, data, say);
 }

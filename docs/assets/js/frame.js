@@ -1,5 +1,7 @@
 // What surrounds a page: the theme switch, the contents, search, and boxes that scroll sideways.
 
+import { open as openSearch } from "./search.js";
+
 const themeSwitch = document.getElementById("switch-theme");
 const contents = document.querySelector(".contents");
 const isDark = () => document.body.dataset.mdColorScheme === "slate";
@@ -15,7 +17,6 @@ themeSwitch.addEventListener("click", () => {
   }
 });
 
-const openSearch = async () => (await import("./search.js")).open();
 document.getElementById("open-search").addEventListener("click", openSearch);
 addEventListener("keydown", (event) => {
   const typing = event.target.closest("input, textarea, select, [contenteditable]");
@@ -25,7 +26,7 @@ addEventListener("keydown", (event) => {
 });
 
 contents.addEventListener("click", ({ target }) => {
-  if (target.closest("a") && contents.matches(":popover-open")) contents.hidePopover();
+  if (target.closest("a")) contents.hidePopover?.();
 });
 
 // Mark, in the contents, the last section whose heading has passed the top third of the window.

@@ -1,7 +1,5 @@
-// Brings a page's labs to life. A page without one loads nothing more.
+// Brings a page's labs to life.
 
-const elements = document.querySelectorAll(".lab");
-if (elements.length) {
-  const { setUp } = await import("./lab/controls.js");
-  elements.forEach(setUp);
-}
+import { setUp } from "./lab/controls.js";
+
+document.querySelectorAll(".lab").forEach(setUp);

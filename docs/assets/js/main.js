@@ -1,4 +1,4 @@
-// The one script that a page loads. Labs, search and the editor fetch the rest when they are needed.
+// The one script that a page loads. It is all of the book's but the editor and Python's worker.
 
 import "./steps.js";
 import "./frame.js";
@@ -8,6 +8,8 @@ import "./exercises.js";
 import "./labs.js";
 import "./progress.js";
 import "./backup.js";
+
+dispatchEvent(new Event("bookstarted")); // for theme/partials/build.html
 
 // For the tests and the benchmarks, which cannot name a module inside the bundle.
 export { blocks } from "./editor/page.js";

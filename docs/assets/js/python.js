@@ -4,20 +4,21 @@
 // code, so it gets an interpreter of its own that is thrown away afterwards. Nothing that such code
 // does can then reach the labs or the next run.
 
-import { checkForNewBuild } from "./build.js";
-import { button, make } from "./elements.js";
-import { download, NOT_BUILT } from "./python/download.js";
+import { button, make, showWhole } from "./elements.js";
+import { OutOfDate, retry, troubleWith } from "./network.js";
+import { downloadPython, NOT_BUILT } from "./python/download.js";
 import { failure, Interpreter } from "./python/interpreter.js";
 
 const TIME_LIMIT = 60; // seconds
 const LAB_CALLS = "_runtime.lab.";
 const DOWNLOAD_SHARE = 0.9; // of the progress bar; the rest is Python starting
-const OUT_OF_DATE = "The book has changed since this page loaded. Reload it to run Python.";
+const RELOAD = "Reload it to run Python.";
 
 let status = { phase: "idle", progress: 0 };
 let loading; // Promise of the files, once they have been seen to start
 let spare; // an interpreter that is started and unused
 let labs;
+let onShow; // Promise, while the page waits in the browser's history for Back
 const watchers = new Set();
 const sessions = new Set();
 
@@ -33,28 +34,80 @@ export function watch(callback) {
   return () => watchers.delete(callback);
 }
 
+/** A download in trouble tries again by itself, so whatever needs Python goes on waiting. */
+function advance(share, trouble) {
+  if (!loading || status.canRetry === false) return; // the page has given up
+  const progress = Math.max(status.progress, Math.floor(100 * DOWNLOAD_SHARE * share) / 100);
+  const message = trouble && troubleWith("Python", trouble);
+  if (progress === status.progress && message === status.message) return;
+  report({ phase: trouble ? "failed" : "loading", progress, message, canRetry: true });
+}
+
+function giveUp(error) {
+  const reason = error instanceof OutOfDate ? `${error.message} ${RELOAD}` : error.message;
+  const canRetry = reason !== NOT_BUILT && !(error instanceof OutOfDate);
+  const message = canRetry ? `Python could not start: ${reason.replace(/\.$/, "")}.` : reason;
+  report({ phase: "failed", progress: 0, message, canRetry });
+  return failure("unavailable", message);
+}
+
 async function start(afresh) {
-  const advance = (share) => {
-    const progress = Math.floor(100 * DOWNLOAD_SHARE * share) / 100;
-    if (status.phase === "loading" && progress > status.progress) report({ ...status, progress });
-  };
   try {
-    const files = await download(advance, { afresh });
-    spare = new Interpreter(files);
-    await spare.started.catch(async (error) => {
+    const files = await downloadPython(advance, { afresh });
+    const first = () => {
+      spare = new Interpreter(files);
+      return spare.started;
+    };
+    await persevere(files, first).catch(async (error) => {
       await files.forget(); // in case a stored file is the cause
       throw error;
     });
     report({ phase: "ready", progress: 1 });
     return files;
   } catch (error) {
-    const reason = (await checkForNewBuild()) ? OUT_OF_DATE : error.message;
-    const canRetry = reason !== NOT_BUILT && reason !== OUT_OF_DATE;
-    const message = canRetry ? `Python could not load: ${reason.replace(/\.$/, "")}.` : reason;
     loading = undefined;
-    report({ phase: "failed", progress: 0, message, canRetry });
-    throw failure("unavailable", message);
+    throw giveUp(error);
   }
+}
+
+async function fetchRest(files) {
+  report({ phase: "loading", progress: 0 });
+  await files.fetchRest().catch((error) => Promise.reject(giveUp(error)));
+  report({ phase: "ready", progress: 1 });
+}
+
+/** Do `work`, and again if its interpreter was ended by leaving the page or for want of a module. */
+async function persevere(files, work) {
+  for (;;) {
+    await onShow;
+    try {
+      return await work();
+    } catch (error) {
+      if (error.kind === "left") continue;
+      if (error.kind !== "incomplete") throw error;
+      files.rest ??= fetchRest(files);
+      await files.rest;
+    }
+  }
+}
+
+// WebKit keeps the workers of each page that Back can return to, and all their memory.
+addEventListener("pagehide", () => {
+  onShow = new Promise((shown) => addEventListener("pageshow", shown, { once: true }));
+  stop();
+  for (const interpreter of [spare, labs]) interpreter?.end(failure("left"));
+  spare = labs = undefined;
+  if (status.phase !== "ready") return;
+  loading = undefined; // the files are another 60 MB, and the store has them
+  report({ phase: "idle", progress: 0 });
+  onShow.then(load);
+});
+
+async function startSpare() {
+  await onShow;
+  if (!(await load())) return;
+  const loaded = await files();
+  spare ??= new Interpreter(loaded);
 }
 
 function files() {
@@ -103,9 +156,13 @@ export class Session {
 
   async call(name, args = [], options = {}) {
     const loaded = await Promise.race([this.#stopped, files()]);
-    if (!sessions.has(this)) return this.#stopped;
-    this.#interpreter ??= unusedInterpreter(loaded);
-    return this.#interpreter.call(name, args, { timeLimit: TIME_LIMIT, ...options });
+    const answer = persevere(loaded, () => {
+      if (!sessions.has(this)) return this.#stopped;
+      if (this.#interpreter?.ended?.kind === "incomplete") this.#interpreter = undefined;
+      this.#interpreter ??= unusedInterpreter(loaded);
+      return this.#interpreter.call(name, args, { timeLimit: TIME_LIMIT, ...options });
+    });
+    return Promise.race([this.#stopped, answer]);
   }
 
   close() {
@@ -113,9 +170,7 @@ export class Session {
     this.#stop();
     if (!this.#interpreter) return;
     this.#interpreter.end();
-    loading.then((loaded) => {
-      spare ??= new Interpreter(loaded); // ready for the next run
-    });
+    startSpare(); // ready for the next run
   }
 }
 
@@ -128,8 +183,10 @@ export class Session {
 export async function call(name, args = [], options = {}) {
   if (name.startsWith(LAB_CALLS)) {
     const loaded = await files();
-    if (!labs || labs.ended) labs = unusedInterpreter(loaded);
-    return labs.call(name, args, { timeLimit: TIME_LIMIT, ...options });
+    return persevere(loaded, () => {
+      if (!labs || labs.ended) labs = unusedInterpreter(loaded);
+      return labs.call(name, args, { timeLimit: TIME_LIMIT, ...options });
+    });
   }
   const session = new Session();
   options.signal?.addEventListener("abort", () => session.close());
@@ -141,18 +198,26 @@ export function stop() {
   for (const session of sessions) session.close();
 }
 
+function tryAgain() {
+  if (loading) report({ phase: "loading", progress: status.progress });
+  retry();
+  load();
+}
+
 /** An element that shows the progress bar, or what went wrong. It is empty at other times. */
 export function statusElement() {
-  const element = make("div", { className: "python-status", role: "status" });
+  const element = make("div", { className: "loading-status", role: "status" });
   const bar = make("progress", { ariaLabel: "Loading Python" });
-  const retry = button("Retry", load);
-  watch(({ phase, progress, message, canRetry }) => {
+  const words = make("span");
+  const again = button("Retry", tryAgain);
+  watch(({ phase, progress, message = "Loading Python", canRetry }) => {
     bar.value = progress;
-    if (phase === element.dataset.phase) return;
+    if (phase === element.dataset.phase && message === words.textContent) return;
     element.dataset.phase = phase;
-    const words = make("span", { textContent: message ?? "Loading Python" });
-    const shown = { loading: [words, bar], failed: canRetry ? [words, retry] : [words] };
+    words.textContent = message;
+    const shown = { loading: [words, bar], failed: canRetry ? [words, again] : [words] };
     element.replaceChildren(...(shown[phase] ?? []));
+    if (phase === "failed") showWhole(element);
   });
   return element;
 }

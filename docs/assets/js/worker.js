@@ -3,6 +3,7 @@
 import { boot } from "./python/boot.js";
 
 let dispatch;
+let rest; // a Blob, once the page has it
 let timeLimit = Infinity;
 let deadline = Infinity;
 
@@ -27,25 +28,18 @@ function keep(name, bytes) {
   postMessage({ keep: name, blob: new Blob([bytes]) });
 }
 
-/** The gzipped modules that wait for a reader to ask. An import cannot await, so this blocks. */
-function theRest(source) {
-  if (source instanceof Blob) return new FileReaderSync().readAsArrayBuffer(source);
-  const request = Object.assign(new XMLHttpRequest(), { responseType: "arraybuffer" });
-  request.open("GET", source, false);
-  request.send();
-  if (request.status !== 200) {
-    postMessage({ missing: true });
-    throw new Error(`the server answered ${request.status}`);
-  }
-  keep("rest.zip", request.response);
-  return request.response;
+/** The modules outside the first download. An import cannot await, so the page calls again. */
+function theRest() {
+  if (rest) return new FileReaderSync().readAsArrayBuffer(rest);
+  postMessage({ needsRest: true });
+  throw new Error("it is on its way");
 }
 
 async function start(files) {
   const pyodide = await boot(files, keep);
   dispatch = pyodide.pyimport("_runtime.worker").start({
     limit: () => timeLimit,
-    rest: () => theRest(files["rest.zip"]),
+    rest: theRest,
     printed: (printed) => postMessage({ printed }),
     clock(running) {
       clock(running);
@@ -56,6 +50,7 @@ async function start(files) {
 }
 
 function answer(call) {
+  rest = call.rest;
   timeLimit = call.timeLimit ?? Infinity;
   clock(true);
   const reply = JSON.parse(dispatch(call.name, call.args));

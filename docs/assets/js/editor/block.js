@@ -1,6 +1,6 @@
 // One block of the page, and its editor once the reader opens it.
 
-import { button, make } from "../elements.js";
+import { button, make, showWhole } from "../elements.js";
 import { statusElement } from "../python.js";
 import { CAUGHT_UP, inStep } from "../storage.js";
 import { openEditor } from "./open.js";
@@ -23,7 +23,8 @@ export class Block {
     this.opener = button("Edit and run", () => this.open(), "tool editor-open");
     this.status = make("p", { className: "editor-status", role: "status" });
     this.bar = make("div", { className: "editor-bar needs-js" }, this.status, this.opener);
-    this.printed.after(this.bar);
+    this.host = make("div", { className: "editor-host needs-js" });
+    this.printed.after(this.host, this.bar);
     element.dataset.phase = "closed";
     if (savedCode(data) !== undefined) this.#restore();
   }
@@ -59,10 +60,9 @@ export class Block {
 
   async #build() {
     const { data, element } = this;
-    const host = make("div", { className: "editor-host needs-js" });
     const number = [...document.querySelectorAll(".block[data-block]")].indexOf(element) + 1;
     const read = () => savedCode(data) ?? data.code;
-    this.#editor = await openEditor(host, read, {
+    this.#editor = await openEditor(this.host, read, {
       label: `Python code of block ${number}`,
       onChange: (code) => this.#changed(code),
       onRun: () => this.run(),
@@ -89,7 +89,6 @@ export class Block {
     const close = button("Close", () => this.close(), "tool");
     this.bar.prepend(make("div", { className: "editor-buttons" }, ...buttons));
     this.bar.append(close, this.choice, statusElement(), this.error);
-    this.bar.before(host);
     // The choice is offered only when there is such an edit.
     const offer = () => {
       const edited = (block) => block.index < data.index && savedCode(block) !== undefined;
@@ -129,6 +128,7 @@ export class Block {
     this.#running = running;
     this.output.begin();
     this.#enter("running", "Getting ready…");
+    this.bar.scrollIntoView({ block: "nearest" }); // a key may have asked, from far above
     const { outputs, error, cut } = await running.result.catch((cut) => ({ cut }));
     if (this.#running !== running) return; // reset or closed meanwhile
     const seconds = Math.ceil((performance.now() - started) / 100) / 10;
@@ -140,6 +140,7 @@ export class Block {
     const words = cut?.kind === "unavailable" ? "Not run." : (cut?.message ?? done);
     this.#enter(error ? "error" : cut ? "stopped" : "done", error ? "" : words);
     if (error) this.#blame(error, code);
+    showWhole(this.bar);
   }
 
   #blame({ message, line, source }, code) {

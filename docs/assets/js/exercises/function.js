@@ -99,6 +99,7 @@ export function write(form, exercise, say) {
     const code = editor.getValue();
     setRunning(new AbortController());
     say({ verdict: "note", html: "Checking…" });
+    form.nextElementSibling.scrollIntoView({ block: "nearest" }); // a key may have asked, far above
     editor.markLine();
     try {
       const given = [exercise, code, blocks.slice(0, exercise.earlier)];

@@ -1,6 +1,6 @@
 // Where a lab's frames come from: the build's recording if it has them, otherwise Python.
 
-import { checkForNewBuild } from "../build.js";
+import { download } from "../network.js";
 import { call, watch } from "../python.js";
 
 const TIME_LIMIT = 120; // seconds for one frame, which may mean making a long run again
@@ -28,7 +28,7 @@ const pythonReady = new Promise((resolve) => {
   watch(({ phase }) => phase === "ready" && resolve());
 });
 
-/** Call Python. If it cannot load, wait for the reader's retry, so that no input is lost. */
+/** Call Python. If it cannot start, wait for the reader's retry, so that no input is lost. */
 export async function ask(name, ...args) {
   const send = () => call(`_runtime.lab.live.${name}`, args, { timeLimit: TIME_LIMIT });
   const answer = await send().catch((error) => {
@@ -41,20 +41,24 @@ export async function ask(name, ...args) {
 
 export class Runs {
   #recording;
+  #arrival; // Promise, while the recording is still to come
 
   constructor(name, url) {
     this.name = name;
     this.url = url;
   }
 
-  /** Fetched once. If that fails, Python makes the frames. */
+  /** Fetched once. For as long as that fails, Python makes the frames. */
   recording() {
-    this.#recording ??= fetch(this.url)
-      .then((response) => response.json())
-      .then(unpack, () => {
-        checkForNewBuild();
-        return new Map();
-      });
+    this.#recording ??= new Promise((resolve) => {
+      const doWithout = () => resolve(new Map());
+      const read = (response) => response.json();
+      this.#arrival = download(this.url, { read, onTrouble: doWithout }).then((recording) => {
+        this.#recording = unpack(recording);
+        this.#arrival = undefined;
+        resolve(this.#recording);
+      }, doWithout);
+    });
     return this.#recording;
   }
 
@@ -70,6 +74,9 @@ export class Runs {
   /** Frame `index` of the run or, with `skip`, the furthest one that can be had quickly. */
   async frame(request, index, skip = false) {
     const recorded = await this.recorded(request, index, skip);
-    return recorded ?? ask("frame", this.name, request, index, skip ? 0.25 : 0);
+    if (recorded) return recorded;
+    const made = ask("frame", this.name, request, index, skip ? 0.25 : 0);
+    const late = this.#arrival?.then(() => this.recorded(request, index, skip));
+    return (await Promise.race([made, late ?? made])) ?? made;
   }
 }

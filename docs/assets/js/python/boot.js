@@ -3,7 +3,7 @@
 // That takes seconds, so it is done once in each browser. Every later interpreter starts from a
 // snapshot of the first one's memory, which was taken before it had answered any call.
 
-const NOWHERE = "/pyodide/"; // where Pyodide believes its files to be
+const NOWHERE = `${location.origin}/pyodide/`; // where Pyodide believes its files to be
 const BOOK = "/book";
 const PREPARE = `
 import gc, sys
@@ -37,7 +37,7 @@ function install(runtime, zips) {
   }
 }
 
-/** Pyodide, from the blobs that download() gives. `keep(name, bytes)` stores a new snapshot. */
+/** Pyodide, from the blobs that downloadPython() gives. `keep(name, bytes)` stores a new snapshot. */
 export async function boot(files, keep) {
   const typed = (name, type) => new Blob([files[name]], { type });
   const module = (name) => import(URL.createObjectURL(typed(name, "text/javascript")));

@@ -1,70 +1,73 @@
 // Fetches the files that make up Python, and keeps them for the next page.
 
 import { build, siteUrl } from "../build.js";
+import { download, scriptUrl } from "../network.js";
 
 const VENDOR = new URL(siteUrl("assets/vendor/"));
-const ON_DEMAND = "rest.zip"; // the worker fetches it if a reader imports something unusual
+const GZIP = /\.gzip$/; // files are kept unpacked
+const REST = "rest.zip"; // fetched only when some code imports an unusual module
 
 export const NOT_BUILT =
   "This copy of the book cannot run Python: it was built without npm or without a network.";
 
-async function get(path, cache) {
-  const response = await fetch(siteUrl(path), { cache });
-  if (!response.ok) throw new Error(`the server answered ${response.status}`);
-  return response;
-}
-
-/** { blobs by name, keep(name, blob), forget() }. `onProgress` hears the share that has come. */
-export async function download(onProgress, { afresh }) {
+/**
+ * Resolves to { blobs by name, worker, keep(name, blob), fetchRest(), forget() }.
+ * `onChange(share, trouble)` hears how much has come, and why some file is held up if one is.
+ */
+export async function downloadPython(onChange, { afresh }) {
   const files = build.python; // [{ name, path, size }]
   if (!files.length) throw new Error(NOT_BUILT);
   // Plain http and some private windows have no store. The browser's own cache serves them.
   const store = await globalThis.caches?.open(`rlbook ${VENDOR.pathname}`).catch(() => undefined);
-  const total = files
-    .filter(({ name }) => name !== ON_DEMAND)
-    .reduce((sum, { size }) => sum + size, 0);
-  let arrived = 0;
-  const count = (bytes) => {
-    arrived += bytes;
-    onProgress(Math.min(arrived / total, 1));
-  };
-
-  const urls = new Map(files.map(({ name, path }) => [name, siteUrl(path)]));
+  const urls = new Map(files.map(({ name, path }) => [name, siteUrl(path).replace(GZIP, "")]));
   // The first interpreter makes the snapshot, which fits only these files in this browser.
   const madeFrom = new URLSearchParams({
     of: [build.worker, ...files.map(({ path }) => path)],
     in: navigator.userAgent,
   });
   urls.set("snapshot", new URL(`snapshot?${madeFrom}`, VENDOR).href);
-  const blobs = { snapshot: await (await store?.match(urls.get("snapshot")))?.blob() };
+  const blobs = {};
+  for (const [name, url] of urls) blobs[name] = await (await store?.match(url))?.blob();
 
   async function keep(name, blob) {
     blobs[name] = blob;
     await store?.put(urls.get(name), new Response(blob)).catch(() => {}); // a full disk costs time
   }
 
-  async function obtain({ name, path, size }) {
-    const kept = await store?.match(urls.get(name));
-    if (kept) blobs[name] = await kept.blob();
-    if (name === ON_DEMAND) blobs[name] ??= urls.get(name);
-    else if (kept) count(size);
-    else await keep(name, await unpack(await get(path, afresh ? "reload" : "force-cache"), count));
+  function fetchAll(wanted) {
+    const parts = wanted.map((file) => ({ ...file, bytes: 0 }));
+    const total = (key) => parts.reduce((sum, part) => sum + part[key], 0);
+    const note = (part, bytes, trouble) => {
+      Object.assign(part, { bytes, trouble });
+      onChange(Math.min(total("bytes") / total("size"), 1), parts.find((p) => p.trouble)?.trouble);
+    };
+    const obtain = async (part) => {
+      const blob = await download(siteUrl(part.path), {
+        afresh,
+        read: GZIP.test(part.path) ? unpack : undefined,
+        onProgress: (bytes) => note(part, bytes),
+        onTrouble: (reason) => note(part, 0, reason),
+      });
+      if (urls.has(part.name)) await keep(part.name, blob);
+      return blob;
+    };
+    return Promise.all(parts.map(obtain));
   }
 
-  await Promise.all(files.map(obtain));
+  const missing = files.filter(({ name }) => !blobs[name] && name !== REST);
+  const [worker] = await fetchAll([{ path: build.worker, size: 1 }, ...missing]);
   const current = new Set(urls.values());
   for (const old of (await store?.keys()) ?? []) if (!current.has(old.url)) store.delete(old);
-  return { blobs, keep, forget: () => Promise.all([...current].map((url) => store?.delete(url))) };
+  return {
+    blobs,
+    worker: scriptUrl(worker),
+    keep,
+    fetchRest: () => fetchAll(files.filter(({ name }) => name === REST)),
+    forget: () => Promise.all([...current].map((url) => store?.delete(url))),
+  };
 }
 
 /** A file that was cut short fails gzip's checksum here, and so is never kept. */
-function unpack(response, count) {
-  const counter = new TransformStream({
-    transform(chunk, next) {
-      count(chunk.length);
-      next.enqueue(chunk);
-    },
-  });
-  const body = response.body.pipeThrough(counter).pipeThrough(new DecompressionStream("gzip"));
-  return new Response(body).blob();
+function unpack(response) {
+  return new Response(response.body.pipeThrough(new DecompressionStream("gzip"))).blob();
 }

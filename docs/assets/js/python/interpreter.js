@@ -1,7 +1,5 @@
 // The page's end of one worker, which holds one Python.
 
-import { build, checkForNewBuild, siteUrl } from "../build.js";
-
 const GRACE = 2; // seconds past a time limit for Python to stop by itself, which a loop in C cannot
 
 export function failure(kind, message) {
@@ -9,22 +7,24 @@ export function failure(kind, message) {
 }
 
 export class Interpreter {
-  #worker = new Worker(siteUrl(build.worker), { type: "module" });
+  #worker;
+  #files;
   #job; // { resolve, reject, ...options } of the one message that awaits its answer
   #queue;
   #timer;
   ended; // the Error that ended it, if one has
 
-  /** `files` is what download() gives. */
+  /** `files` is what downloadPython() gives. */
   constructor(files) {
+    this.#files = files;
+    this.#worker = new Worker(files.worker, { type: "module" });
     this.#worker.onmessage = ({ data }) => {
       if (data.keep) files.keep(data.keep, data.blob);
-      else if (data.missing) checkForNewBuild();
+      else if (data.needsRest) this.end(failure("incomplete"));
       else this.#hear(data);
     };
     this.#worker.onerror = (event) => {
       event.preventDefault();
-      checkForNewBuild();
       this.end(failure("unavailable", event.message ?? "its worker did not start"));
     };
     this.started = this.#send({ files: files.blobs }, {});
@@ -33,7 +33,8 @@ export class Interpreter {
 
   /** Calls take turns, and each one's time limit starts with its turn. */
   call(name, args, options) {
-    const message = { name, args: JSON.stringify(args), timeLimit: options.timeLimit };
+    const rest = this.#files.blobs["rest.zip"];
+    const message = { name, args: JSON.stringify(args), timeLimit: options.timeLimit, rest };
     const answer = this.#queue.then(() => this.#send(message, options));
     this.#queue = answer.catch(() => {});
     return answer;
