@@ -40,14 +40,20 @@ def test_a_painted_map_survives_back_a_reload_and_an_experiment(page, base_url):
     expect(lab.field("map")).to_have_value(MEADOW)
     lab.settle()
     expect(lab.button("Undo")).to_be_in_viewport()
-    lab.press("Undo")
+    page.keyboard.press("Tab")
+    expect(lab.button("Undo")).to_be_focused()
+    page.keyboard.press("Enter")
+    lab.settle()
     expect(lab.field("map")).to_have_value(twice)
     expect(lab.field("slip")).to_have_value("0")
 
     page.get_by_role("link", name="Make the grass slippery").click()
     expect(lab.field("slip")).to_have_value("0.4")
     lab.settle()
+    picture = lab.element.locator(".lab-main")
+    top = picture.bounding_box()["y"]
     lab.press("Row 2, column 3, open")  # a second map, which leaves the first alone
+    assert picture.bounding_box()["y"] == pytest.approx(top, abs=1), "as the notice above it goes"
     versions(lab).select_option(index=1)
     expect(lab.field("map")).to_have_value(twice)
 

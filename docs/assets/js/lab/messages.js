@@ -3,10 +3,16 @@
 import { setText } from "../elements.js";
 import { statusElement } from "../python.js";
 
+function isInSight(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return bottom > 0 && top < innerHeight;
+}
+
 export class Messages {
   #host; // the control, with its label
   #isInSight = false;
-  #said = "";
+  #words; // what the box holds
+  #said = ""; // what was last brought to the control
   #due;
 
   constructor(lab) {
@@ -30,11 +36,9 @@ export class Messages {
    */
   show(message) {
     const { error, notice, undo, waiting } = message;
-    const button = this.box.querySelector("[data-do=undo]");
-    if (!undo && button === document.activeElement) this.lab.focus({ preventScroll: true });
-    button.hidden = !undo;
-    setText(this.box.querySelector(".lab-error"), error);
-    setText(this.box.querySelector(".lab-notice"), notice);
+    const words = JSON.stringify([error, notice, undo]);
+    if (words !== this.#words) this.#steadily(() => this.#write(message));
+    this.#words = words;
     // Most waits are over before the next paint, and nothing should move for those.
     cancelAnimationFrame(this.#due);
     const said = JSON.stringify(message);
@@ -42,8 +46,7 @@ export class Messages {
       this.#isInSight = false;
       return;
     }
-    const { top, bottom } = this.#host.getBoundingClientRect();
-    this.#isInSight ||= bottom > 0 && top < innerHeight;
+    this.#isInSight ||= isInSight(this.#host);
     this.#due = requestAnimationFrame(() => {
       this.#said = said;
       this.#bringTo(this.#host);
@@ -51,11 +54,25 @@ export class Messages {
     });
   }
 
+  #write({ error, notice, undo }) {
+    const button = this.box.querySelector("[data-do=undo]");
+    if (!undo && button === document.activeElement) this.lab.focus({ preventScroll: true });
+    button.hidden = !undo;
+    setText(this.box.querySelector(".lab-error"), error);
+    setText(this.box.querySelector(".lab-notice"), notice);
+  }
+
   #bringTo(host) {
+    if (host.nextElementSibling !== this.box) this.#steadily(() => host.after(this.box));
+    if (this.#isInSight && this.box.offsetHeight) this.box.scrollIntoView({ block: "nearest" });
+  }
+
+  /** Change the box, which may be above the control, and keep that under the reader's finger. */
+  #steadily(change) {
+    const host = this.#host;
+    if (!host || !isInSight(host)) return change();
     const { top } = host.getBoundingClientRect();
-    if (host.nextElementSibling !== this.box) host.after(this.box);
-    if (!this.#isInSight) return; // the reader has moved on
-    scrollBy(0, host.getBoundingClientRect().top - top); // the control stays under their finger
-    if (this.box.offsetHeight) this.box.scrollIntoView({ block: "nearest" });
+    change();
+    scrollBy(0, host.getBoundingClientRect().top - top);
   }
 }
