@@ -107,8 +107,10 @@ def source_of(bytecode: Path) -> Path:
 
 
 def audit(event: str, arguments: tuple[Any, ...]) -> None:
+    if not listeners:  # first, since Python calls this even as it clears this module at exit
+        return
     heard = event in ("open", "os.listdir", "os.scandir", "sqlite3.connect") or event in COMMANDS
-    if heard and listeners and not getattr(thread, "is_listening", False):
+    if heard and not getattr(thread, "is_listening", False):
         thread.is_listening = True  # what a listener reads is not the page's
         try:
             if found := access(event, arguments):
