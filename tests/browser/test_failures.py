@@ -75,6 +75,7 @@ def test_everything_asked_for_offline_happens_when_the_network_returns(page, url
     is_told(block.element, "The editor could not load")
     results = search(page, "weeks")
     is_told(page.locator(".search"), "Search could not load")
+    expect(page.locator(".search").get_by_role("button", name="Retry")).to_be_visible()
 
     page.context.set_offline(False)
     expect(results.first).to_contain_text("Weeks", timeout=PATIENCE)

@@ -1,6 +1,7 @@
 // The search dialog. Material's worker does the matching; it and the index load on first use.
 
 import { build, siteUrl } from "./build.js";
+import { button } from "./elements.js";
 import { named, spell, unspell } from "./greek.js";
 import { download, OutOfDate, retry, troubleWith } from "./network.js";
 
@@ -27,8 +28,9 @@ export function open() {
 /** Resolves to a function that sends the worker a message and awaits its answer. */
 async function startEngine() {
   const onTrouble = (reason) => {
-    trouble = troubleWith("Search", reason);
-    status.textContent = trouble;
+    if (reason === trouble) return;
+    trouble = reason;
+    status.replaceChildren(troubleWith("Search", reason), " ", button("Retry", retry));
   };
   const [index] = await Promise.all([
     download(siteUrl(build.index), { read: (response) => response.json(), onTrouble }),
