@@ -2,7 +2,6 @@
 
 from functools import lru_cache
 from itertools import count
-from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -84,7 +83,7 @@ def frame(walked: Walk, steps: int) -> Frame:
     if corridor.exact is None:
         status += f" {NO_VALUE}"
     samples = {f"average of last {RECENT}": returns[-RECENT:], "average of all": returns}
-    averages = {name: fmean(sample) if sample else None for name, sample in samples.items()}
+    averages = {name: sum(each) / len(each) if each else None for name, each in samples.items()}
     counts = {"episode": now.episode, "steps": now.steps, "last move": move}
     return Frame(
         status,
