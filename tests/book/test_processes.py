@@ -75,12 +75,12 @@ def test_the_deadline_names_the_line(tiny_book, monkeypatch, how):
 
 @pytest.mark.slow
 def test_it_ends_a_notebooks_kernel_too(tiny_book, monkeypatch, tmp_path):
-    monkeypatch.setenv("RLBOOK_SECONDS_A_PAGE", "60")
+    monkeypatch.setenv("RLBOOK_SECONDS_A_PAGE", "30")
     strays = STRAYS.format(file=str(tmp_path / "pids"))
     text = notebook("# Work", IMPORTS, strays, f"x = 1\n{STUCK['a loop in C']}")
     line = text[: text.index("sum(")].count("\n") + 1
     error = tiny_book({"work.ipynb": text}).page_apart("work.ipynb")
-    assert str(error) == f"docs/work.ipynb:{line}: still running after 60 s"
+    assert str(error) == f"docs/work.ipynb:{line}: still running after 30 s"
     assert have_ended(tmp_path / "pids")
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from _builder.vendor.wheel import PROJECT_FILES
 from tests.books import ROOT
 
 pytestmark = pytest.mark.slow  # nearly every test here runs a build
@@ -169,6 +170,8 @@ def test_without_npm_the_book_builds_and_says_so_but_not_under_ci(tiny_book):
     # With a builder of its own, this book cannot find the packages that are installed already.
     for package in ("_builder", "_runtime", "labs"):
         shutil.copytree(ROOT / "docs" / package, book.docs / package)
+    for name in PROJECT_FILES:
+        shutil.copy(ROOT / name, book.root)
     config = book.root / "mkdocs.yml"
     config.write_text(config.read_text().replace(str(ROOT), str(book.root)))
     no_npm = {"PATH": str(Path(sys.executable).parent / "nothing")}
