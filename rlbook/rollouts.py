@@ -121,10 +121,10 @@ def rollout(
         limit = None if max_steps is None else checks.count("max_steps", max_steps)
         walk = partial(_in_environment, world, policy, limit, checks.count("seed", seed, least=0))
 
-    # A world and a table give the same run every time, so steps are made only when asked for.
-    # A function or an environment may not, so their steps are kept.
+    # A world and a table give the same run every time, so where there would be many steps, they
+    # are made only when asked for. A function or an environment may not, so their steps are kept.
     results, report = np.zeros((4, runs)), Progress("rollout", runs, progress)
-    if plan and not callable(policy):
+    if plan and not callable(policy) and (runs > 1 or plan.longest > plans.LONGEST_EPISODE):
         results[:, 0] = _summary(walk(0), discount)
         roll_out(plan, results, report)
         return Rollout(results, partial(_listed, walk))

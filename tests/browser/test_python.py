@@ -9,7 +9,9 @@ from playwright.sync_api import expect
 
 from _builder import packages
 from _builder.vendor import book
+from _runtime.lab import find
 from tests.browser.bare_site import publish_bare
+from tests.lab_names import LAB_NAMES
 
 PATIENCE = 120_000  # milliseconds: Python starts slowly on a busy machine
 PAGE = """<body><script type="module">
@@ -49,6 +51,16 @@ def downloads(page):
 
     page.context.on("request", note)
     return names
+
+
+def test_no_lab_needs_more_than_the_first_download(page, url):
+    fetched = downloads(page)
+    page.goto(url)
+    for name in LAB_NAMES:
+        request = {"settings": find(name).check({}), "state": "null", "action": "start"}
+        reply = call(page, "_runtime.lab.live.frame", name, request, 0, timeLimit=120)
+        assert reply.get("frame"), (name, reply)
+        assert "rest.zip" not in fetched, f"add what {name} imports to _builder/vendor/compile.py"
 
 
 def test_it_loads_when_idle_with_progress_and_only_once(page, url):
