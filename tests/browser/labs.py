@@ -56,7 +56,8 @@ class LabPage:
         self.settle()
 
     def finish(self):
-        self.button("End").click(force=True)  # it may be at its end already
+        self.button("End").scroll_into_view_if_needed()  # this waits until the page is still
+        self.button("End").dispatch_event("click")  # it may be disabled, at its end already
         self.settle()
 
     @property

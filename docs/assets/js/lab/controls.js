@@ -72,7 +72,8 @@ class Lab {
       this.draw();
     });
     // The recording is fetched when the reader comes near, and a lab that they leave stops.
-    const nearby = ([{ isIntersecting }]) => (isIntersecting ? this.begin() : player.pause());
+    // A busy page reports several crossings at once, and only the last still holds.
+    const nearby = (seen) => (seen.at(-1).isIntersecting ? this.begin() : player.pause());
     new IntersectionObserver(nearby, { rootMargin: "600px" }).observe(element);
     const main = this.find(".lab-main");
     const pin = () =>
