@@ -45,7 +45,7 @@ def sweep(
                 q = action_values(world, v, discount, pairs)
                 v[state] = q.max() if chances is None else chances[pairs] @ q
         elif chances is None:
-            v[live] = np.maximum.reduceat(action_values(world, v, discount), world.first_pair[live])
+            v = world.best(action_values(world, v, discount))
         else:
             q = action_values(world, v, discount)
             v[live] = np.add.reduceat(chances * q, world.first_pair[live])

@@ -8,8 +8,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, Unpack
 
-import numpy as np
-
 from rlbook import checks
 from rlbook.io.policy import Policy
 from rlbook.runs.learned import Learned
@@ -81,8 +79,7 @@ def monte_carlo_control(
     """
     if checks.flag("exploring_starts", exploring_starts) and isinstance(world, World):
         if options.get("start") is None:
-            has_actions = np.diff(world.first_pair) > 0
-            options["start"] = has_actions / has_actions.sum()
+            options["start"] = world.has_actions / world.has_actions.sum()
     elif exploring_starts and epsilon is None:
         raise ValueError(
             "an environment chooses its own first state, so exploring starts can only vary the "

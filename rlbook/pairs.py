@@ -20,6 +20,7 @@ class Pairs:
         self.states, self.actions = states, actions
         self.pair_state, self.pair_action = pair_state, pair_action
         self.first_pair = np.searchsorted(pair_state, np.arange(len(states) + 1))
+        self.has_actions = np.diff(self.first_pair) > 0
 
     def legal_actions(self, state: Any) -> tuple[Any, ...]:
         """The actions open in `state`. A terminal state has none.
@@ -71,7 +72,7 @@ class Pairs:
 
     def best(self, q: Floats) -> Floats:
         """Each state's largest value, from a value for each pair. A terminal state is worth 0."""
-        v, live = np.zeros((*q.shape[:-1], len(self.states))), np.diff(self.first_pair) > 0
+        v, live = np.zeros((*q.shape[:-1], len(self.states))), self.has_actions
         v[..., live] = np.maximum.reduceat(q, self.first_pair[:-1][live], axis=-1)
         return v
 

@@ -32,6 +32,7 @@ class World(Pairs):
         grid: The map, if the world has one.
         first_pair: State `s` owns the pairs from `first_pair[s]` up to `first_pair[s + 1]`.
             A terminal state owns none.
+        has_actions: Whether each state has any, and so is not terminal.
         pair_state: Each pair's state, as a position in `states`.
         pair_action: Each pair's action, as a position in `actions`.
         first_outcome: Pair `p` owns the outcomes from `first_outcome[p]` up to
@@ -51,7 +52,7 @@ class World(Pairs):
         )
         self.probability, self.next_state = listing.probability, listing.next_state
         self.reward, self.noise, self.done = listing.reward, listing.noise, listing.done
-        self.start = start_distribution(start, self.states, np.diff(self.first_pair) > 0)
+        self.start = start_distribution(start, self.states, self.has_actions)
         for value in vars(self).values():
             if isinstance(value, np.ndarray):
                 value.flags.writeable = False

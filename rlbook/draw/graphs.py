@@ -84,9 +84,7 @@ def graph(
     plan = make_plan(
         names, blanked(choices), starts[0] if len(starts) == 1 else None, values is not None
     )
-    drawing = _Drawing(
-        names, worth, np.diff(world.first_pair) == 0, choices, weights, taken, ringed
-    )
+    drawing = _Drawing(names, worth, ~world.has_actions, choices, weights, taken, ringed)
     return drawing.joined(plan) if plan else drawing.trees()
 
 

@@ -76,7 +76,7 @@ def grid(
     creature = None if creature is None else read_square(world, creature)
     visited = [square for walk in paths.values() for square in walk] + [creature] * bool(creature)
     seen = [world.states.index(square) for square in visited]
-    shown = np.diff(world.first_pair) > 0
+    shown = world.has_actions.copy()
     shown &= ~np.isin(layout.cells, list(layout.restarts))[layout.cells != "#"]
     if hidden:
         shown &= np.isin(np.arange(len(shown)), seen)

@@ -25,7 +25,7 @@ def read_values(
     >>> read_values("initial", {"B": 2}, chain(), missing=0).tolist()
     [0.0, 2.0, 0.0, 0.0]
     """
-    live = np.flatnonzero(np.diff(world.first_pair))
+    live = np.flatnonzero(world.has_actions)
     where = (world.pair_state, world.pair_action) if by_action else (live,)
     labels = world.states, world.actions if by_action else None
     if isinstance(given, Table) and (given.rows, given.columns) == labels:

@@ -114,7 +114,7 @@ class WorldTask(Task):
         self.world, self.never_ends = world, not world.done.any()
         chances = world.start
         if start is not None:
-            chances = start_distribution(start, world.states, np.diff(world.first_pair) > 0)
+            chances = start_distribution(start, world.states, world.has_actions)
         self.starts = np.flatnonzero(chances)
         self.start = Sampler.of(chances[self.starts])
         self._start_bounds = self.start.bounds_of(0)

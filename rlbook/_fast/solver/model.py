@@ -104,7 +104,7 @@ def model_of(world: World, discount: float, chances: Floats | None = None) -> Mo
 
 def live_states(world: World) -> Ints:
     """The states that have actions."""
-    return np.flatnonzero(world.first_pair[1:] > world.first_pair[:-1])
+    return np.flatnonzero(world.has_actions)
 
 
 def for_all_states(world: World, live_values: Floats) -> Floats:
