@@ -39,7 +39,6 @@ class Runner:
         self.results: Results | None = []  # None if they cannot be used again
         self._earlier = None if earlier is None else iter(earlier)
         self._is_computing = False
-        self._mutable: set[str] = set()
         self._id = uuid4().hex
 
     def session(self, name: str = PAGE_SESSION) -> str:
@@ -92,9 +91,9 @@ class Runner:
     def block(self, block: Block, work: Callable[[], T], key: object = None) -> T:
         """Do work that may change the page's values, and list it for the browser to replay."""
         key = key, block | {"line": 0}
-        result, seen = self.computed(key, block["line"], lambda: self._watch(block["code"], work))
+        result, files = self.computed(key, block["line"], lambda: self._with_files(work))
         with blamed_on(self.file, block["line"], strict=False):
-            self.blocks.add(block | seen)
+            self.blocks.add(block | {"files": files} if files else block)
         return result
 
     def run(self, code: str, line: int, *, echo: bool = False) -> list[Output]:
@@ -113,25 +112,15 @@ class Runner:
             return self.computed(code, line, value)
         return self.block({"code": code, "line": line, "hidden": True, "inline": True}, value)
 
-    def _watch(self, code: str, work: Callable[[], T]) -> tuple[T, Block]:
+    def _with_files(self, work: Callable[[], T]) -> tuple[T, dict[str, str]]:
+        """The result, and the book's data files that the work read, which the browser will need."""
         heard: set[inputs.Access] = set()
-        settings = browser_blocks.global_settings()
         with inputs.listening(heard.add):
             result = work()
-        mutable = browser_blocks.mutable_names(self.namespace, code) - self._mutable
-        self._mutable |= mutable
-        files = {
-            Path(os.path.relpath(path, self.file.parent)).as_posix(): b64encode(
-                path.read_bytes()
-            ).decode()
-            for kind, path in sorted(heard)
-            if kind == "file" and path.suffix not in (".py", ".md")
-            if inputs.is_own(path, self.root) and path.is_file()
-        }
-        always = (
-            settings != browser_blocks.global_settings()
-            or any(kind == "write" for kind, _ in heard)
-            or bool(browser_blocks.assigned_into(code) & self.namespace.keys() - self._mutable)
-        )
-        seen = {"mutable": sorted(mutable), "files": files, "always": always}
-        return result, {name: value for name, value in seen.items() if value}
+        files = {}
+        for kind, path in sorted(heard):
+            is_data = kind == "file" and path.suffix not in (".py", ".md") and path.is_file()
+            if is_data and inputs.is_own(path, self.root):
+                name = Path(os.path.relpath(path, self.file.parent)).as_posix()
+                files[name] = b64encode(path.read_bytes()).decode()
+        return result, files

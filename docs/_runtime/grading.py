@@ -19,7 +19,8 @@ import numpy as np
 from _runtime import reader
 from _runtime.blocks import Namespace, captured
 from _runtime.names import reads_and_sets
-from _runtime.replay import Block, needed, replay
+from _runtime.needs import needed
+from _runtime.replay import Block, replay
 
 Exercise = dict[str, Any]  # name, checks [{call, expected, shown}], mistakes [{results, feedback}]
 CHANGEABLE = (list, dict, set, tuple, np.ndarray, np.random.Generator)

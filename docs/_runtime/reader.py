@@ -1,4 +1,4 @@
-"""Run a reader's version of a block, after the earlier blocks that it needs.
+"""Run a reader's version of a block, after all the blocks that come before it.
 
 The page gives each run an interpreter of its own, so nothing here has to be undone afterwards.
 """
@@ -10,7 +10,7 @@ from typing import Any
 from _runtime import worker
 from _runtime.blocks import Namespace, Output, new_namespace, run_block
 from _runtime.redefine import redefine
-from _runtime.replay import Block, needed, replay, statements, write_files
+from _runtime.replay import Block, replay, statements, write_files
 
 FILENAME = "<your code>"
 FOLLOWING = "<the next block>"
@@ -53,12 +53,11 @@ class Printed(io.StringIO):
         self.unsent = ""
 
 
-def prepare(blocks: list[Block], code: str | None = None) -> None:
-    """Replay what the last of these blocks needs, or what `code` would need in its place."""
+def prepare(blocks: list[Block]) -> None:
+    """Replay all but the last of these blocks."""
     global prepared
-    earlier = needed(blocks[:-1], blocks[-1]["code"] if code is None else code)
-    if earlier != prepared[0]:
-        prepared = (earlier, replay(earlier))
+    if blocks[:-1] != prepared[0]:
+        prepared = (blocks[:-1], replay(blocks[:-1]))
 
 
 def run(blocks: list[Block], code: str, source: str = "") -> dict[str, Any]:
@@ -78,7 +77,7 @@ def run(blocks: list[Block], code: str, source: str = "") -> dict[str, Any]:
     error = None
     last, filename = (blocks[-1]["code"], FOLLOWING) if source else (code, FILENAME)
     try:
-        prepare(blocks, last)
+        prepare(blocks)
         namespace, prepared = prepared[1], ([], new_namespace())
         write_files(blocks[-1])
         worker.clock(True)

@@ -1,30 +1,24 @@
-"""Bring a fresh interpreter to a point of a page, by running blocks that come before it."""
+"""Bring a fresh interpreter to a point of a page, by running the blocks that come before it."""
 
 import ast
-import re
 from base64 import b64decode
 from contextlib import suppress
-from copy import copy
 from pathlib import Path
 from typing import Any
 
 from _runtime import worker
 from _runtime.blocks import Namespace, new_namespace, run_block
-from _runtime.names import reads_and_sets
 from _runtime.redefine import redefine
 
 # An entry of a page's page-blocks. It has `code` and `line`, and may have:
 #   echo     it was written at the >>> prompt
 #   hidden   it is not shown; `inline` if it is an expression in a sentence
 #   files    the data files that it reads, in base64
-#   mutable  the names that, from this block on, lead to something that code could change
-#   always   it changes something that has no name on the page, such as numpy's settings
 #   lacks    why the browser cannot run it
 #   source   it shows the library's function of this name, and is run only if it is edited
 #   edit     the reader's version of it
 Block = dict[str, Any]
 EARLIER = "<an earlier block>"
-HIDES_NAMES = re.compile(r"\b(eval|exec|globals|locals|vars|setattr)\(|import \*|__main__")
 
 
 def replay(blocks: list[Block]) -> Namespace:
@@ -35,7 +29,7 @@ def replay(blocks: list[Block]) -> Namespace:
     namespace = new_namespace()
     worker.clock(False)
     timed = False
-    for block in blocks:
+    for block in runnable(blocks):
         if timed := timed or "edit" in block:
             worker.clock(True)
         write_files(block)
@@ -46,6 +40,11 @@ def replay(blocks: list[Block]) -> Namespace:
             raise
     worker.clock(True)
     return namespace
+
+
+def runnable(blocks: list[Block]) -> list[Block]:
+    """All but those that the browser cannot run, and library code that is only shown."""
+    return [b for b in blocks if "lacks" not in b and ("source" not in b or "edit" in b)]
 
 
 def run_quietly(block: Block, namespace: Namespace) -> None:
@@ -77,59 +76,3 @@ def write_files(block: Block) -> None:
     for name, content in block.get("files", {}).items():
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_bytes(b64decode(content))
-
-
-def needed(earlier: list[Block], code: str) -> list[Block]:
-    """Every earlier block, except those that cannot affect `code`: some take many seconds.
-
-    A block counts if it sets a name that is wanted, or so much as mentions a mutable one. Then
-    it may have changed that value, or given it another name, so its own names are wanted too.
-    Of a block that only imports a wanted name, just that import is run.
-
-    >>> page = [{"code": "a = []", "mutable": ["a"]}, {"code": "b = 2"}, {"code": "f(a)"}]
-    >>> [block["code"] for block in needed(page, "a")]
-    ['a = []', 'f(a)']
-    """
-    mutable = {name for block in earlier for name in block.get("mutable", [])}
-    blocks = [block for block in earlier if "lacks" not in block]
-    blocks = [block for block in blocks if "source" not in block or "edit" in block]
-    texts = [code, *(block["code"] for block in blocks)]
-    if any("edit" in block for block in blocks) or any(map(HIDES_NAMES.search, texts)):
-        return blocks
-    try:
-        wanted = set(reads_and_sets(code)[0])
-    except SyntaxError:
-        return []  # running it will say so
-    names = [reads_and_sets(block["code"]) for block in blocks]
-    imported = [imports(block["code"]) for block in blocks]
-    while True:
-        chosen, count = [], len(wanted)
-        for block, (reads, sets), lines in zip(blocks, names, imported, strict=True):
-            shared = (reads | sets) & mutable
-            if block.get("always") or wanted & (sets - lines.keys() | shared):
-                chosen.append(block)
-                wanted |= reads | (shared if wanted & shared else set())
-            elif kept := [line for name, line in lines.items() if name in wanted]:
-                chosen.append(block | {"code": "\n".join(kept)})
-        if len(wanted) == count:
-            return chosen
-
-
-def imports(code: str) -> dict[str, str]:
-    r"""The names that only top-level imports set, each with those statements.
-
-    >>> imports("import numpy as np\nfrom math import e, pi\npi = 3")
-    {'np': 'import numpy as np', 'e': 'from math import e'}
-    """
-    lines: dict[str, str] = {}
-    rest = []
-    for node in ast.parse(code).body:
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            for alias in node.names:
-                one = copy(node)
-                one.names, name = [alias], alias.asname or alias.name.partition(".")[0]
-                lines[name] = f"{lines.get(name, '')}\n{ast.unparse(one)}".strip()
-        else:
-            rest.append(node)
-    assigned = reads_and_sets(ast.unparse(ast.Module(rest, [])))[1]
-    return {name: line for name, line in lines.items() if name not in assigned}

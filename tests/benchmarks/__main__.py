@@ -31,6 +31,7 @@ BENCHMARKS = {  # and the packages whose versions bear on each
     "visits": ["playwright"],
     "pages": ["playwright"],
     "playing": ["playwright"],
+    "replaying": ["playwright"],
 }
 
 

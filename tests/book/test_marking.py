@@ -10,7 +10,8 @@ from bs4 import BeautifulSoup
 
 from _runtime import grading, reader
 from _runtime.fences import fences
-from _runtime.replay import needed, replay
+from _runtime.needs import needed
+from _runtime.replay import replay
 from tests.book.mutants import mutants
 from tests.books import ROOT
 

@@ -1,4 +1,4 @@
-"""What the browser replays before a block: all that could matter to it."""
+"""What the browser replays: every earlier block or, to mark an exercise, all that could matter."""
 
 import random
 from base64 import b64decode
@@ -7,21 +7,23 @@ import numpy as np
 import pytest
 
 from _builder.errors import PageError
+from _runtime import reader
 from _runtime.blocks import new_namespace, run_block
-from _runtime.replay import needed, replay
+from _runtime.needs import needed
+from _runtime.replay import replay
 from tests.books import page_blocks
 
 NUMPY = "import numpy as np"
 RNG = f"{NUMPY}\nrng = np.random.default_rng(0)"
 RL = "import rlbook as rl\nexam = rl.worlds.exam()"
-LEARN = "learned = rl.q_learning(exam, steps=50, discount=0.9, seed=0)"
+LEARN = "learned = rl.q_learning(rl.worlds.exam(), steps=50, discount=0.9, seed=0)"
 SOLVE = "best = rl.solve(exam, discount=0.9)"
 CHANGE = "best.policy['tired'] = 'study'"
 
 # The blocks of a page, and earlier ones that the last has no need of.
 PAGES = {
     "unused": (["a = 1", "slow = 2", "a"], [1]),
-    "through another": (["a = 1", "b = a + 1", "c = a", "b"], [2]),
+    "through another": (["a = 1", "b = a + 1", "c = a", "d = 1", "b"], [3]),
     "set before it is read": (["a = 1", "a = 2\na"], [0]),
     "added to": (["a = 1", "a += 1", "a"], []),
     "set only sometimes": (["a = 1", "if a < 5:\n    a = 2", "a"], []),
@@ -71,8 +73,9 @@ PAGES = {
     ),
     "a name in a string": (["a = 1", "globals()['a'] = 2", "a"], []),
     "an attribute of a world": ([RL, "same = exam; same.note = 1", "exam.note"], []),
-    "a world that was only used": ([RL, LEARN, SOLVE, "exam.legal_actions('tired')"], [1, 2]),
-    "a function that changes nothing": (["f = lambda n: 2 * n", "slow = [f(1)]", "f(2)"], [1]),
+    "an attribute of the library": ([NUMPY, "np.note = 1", "np.__dict__.pop('note')"], []),
+    "another module's list": (["import sys; sys.a = []", "sys.a.append(1)", "sys.a"], []),
+    "a library that was only used": (["import rlbook as rl", LEARN, "rl.nn is None"], [1]),
     "autograd's grad": (["from autograd import grad", "slow = [grad]", "grad is None"], [1]),
     "a learner stepped by hand": (
         [
@@ -109,9 +112,9 @@ def test_a_replay_gives_what_running_every_block_does(build_text, case):
 
 def test_a_slow_block_that_imports_a_wanted_name_gives_only_that_import(build_text):
     slow = "import numpy as np\nfrom math import e, pi\nslow = np.ones(9)"
-    blocks = build_text(page(["np = 1", slow, "from math import tau\ntau = 6"])).blocks
+    blocks = build_text(page([slow, "from math import tau\ntau = 6"])).blocks
     chosen = needed(blocks, "np, pi, tau")
-    assert chosen[1]["code"] == "import numpy as np\nfrom math import pi"
+    assert chosen[0]["code"] == "import numpy as np\nfrom math import pi"
     names = replay(chosen)
     assert names["np"] is np and names["tau"] == 6 and "slow" not in names
 
@@ -130,11 +133,18 @@ def test_a_doctest_and_the_pages_session_share_the_namespace(build_text):
     assert replay(needed(built.blocks, "a"))["a"] == [1, 2]
 
 
-def test_after_a_readers_edit_everything_runs_and_no_claim_is_in_the_way(build_text):
+def test_a_block_runs_after_all_the_others_whatever_it_mentions(build_text):
+    blocks = build_text(page(["import numpy as np", "np.ma.seen = 1", "0"])).blocks
+    del np.ma.seen
+    assert reader.run(blocks, "import numpy.ma as m\nm.__dict__.pop('seen')")["outputs"] == [
+        {"text": "1\n"}
+    ]
+
+
+def test_a_claim_is_not_in_the_way_of_a_readers_edit(build_text):
     claim = "```python hidden\nassert a == 1\nb = a + 1\n```\n"
     first, *others = build_text(page(["a = 1", "c = 0"]) + claim).blocks
     blocks = [first | {"edit": "a = 5"}, *others]
-    assert needed(blocks, "b") == blocks
     assert replay(blocks)["b"] == 6
 
 

@@ -37,10 +37,6 @@ ValueError: invalid literal for int() with base 10: 'x'
 'after'
 ```
 
-```python
-print(rl.World.from_csv("coin.csv").states[0])
-```
-
 ```source rlbook.updates.nudge
 ```
 
@@ -58,9 +54,13 @@ pole = gymnasium.make("CartPole-v1")
 pole.reset(seed=0)
 pole.step(1)[1], float(grad(lambda x: x**2)(3.0)), gymnasium.make_vec("CartPole-v1", 2).num_envs
 ```
+
+```python
+print(rl.World.from_csv("coin.csv").states[0])
+```
 """
 COIN = "state,action,next,probability,reward\nheads,toss,heads,1,1\n"
-SETUP, TEXT, TABLE, CHART, PROMPT, DATA, SOURCE, USE, DEEP = range(9)
+SETUP, TEXT, TABLE, CHART, PROMPT, SOURCE, USE, DEEP, DATA = range(9)
 
 
 @pytest.fixture(scope="module")
@@ -112,7 +112,7 @@ def test_nothing_heavy_loads_until_a_block_is_opened(page, url):
     assert not [each for each in requested if "codemirror" in each or "pyodide" in each]
 
 
-def test_a_run_replays_what_it_needs_and_reset_restores_the_book(page, url):
+def test_a_run_replays_the_blocks_above_and_reset_restores_the_book(page, url):
     page.goto(url)
     block = Block(page, TEXT).open()
     assert block.run() == "so far: [3, 4]"

@@ -128,7 +128,7 @@ export class Block {
       onPrint: (text) => this.output.print(text),
       onClock: (ticking) => {
         started = performance.now();
-        this.#say(ticking ? "Running…" : "First running the blocks that this one needs…");
+        this.#say(ticking ? "Running…" : "First running the blocks above…");
       },
     });
     this.#running = running;
