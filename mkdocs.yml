@@ -91,6 +91,12 @@ exclude_docs: |
   /assets/js/
   *.py
   __pycache__/
+  # Of Material's own scripts and styles, pages load only the search worker.
+  /assets/stylesheets/main.*.min.css*
+  /assets/stylesheets/palette.*.min.css*
+  /assets/javascripts/bundle.*.min.js*
+  # Remove this line to search in a language other than English.
+  /assets/javascripts/lunr/
 
 markdown_extensions:
   - toc: { permalink: "#", permalink_title: Link to this section, toc_depth: 3 }

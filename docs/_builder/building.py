@@ -5,11 +5,13 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from _builder import drawings
 from _builder.book import Book, line_of, read_page
 from _builder.extension import Fragments
 from _builder.links import Link, page_url
 from _builder.outputs import data_script
 from _builder.page import Page
+from _builder.rendered import Rendered
 from _builder.runner import CodeChanged, Results
 from _runtime.fences import Prose, split
 
@@ -26,6 +28,8 @@ class Built:
     files: dict[str, bytes] = field(default_factory=dict)
     links: list[Link] = field(default_factory=list)
     results: Results | None = None
+    drawings: list[str] = field(default_factory=list)  # taken out of the fragments
+    rendered: Rendered | None = None  # what MkDocs last made of it
 
 
 def build_page(book: Book, path: str, earlier: Results | None = None) -> Built:
@@ -38,7 +42,9 @@ def build_page(book: Book, path: str, earlier: Results | None = None) -> Built:
         return build_page(book, path)
     script = data_script(page.blocks, ' id="page-blocks"')
     markdown += f"\n\n{page.fragments.keep(script)}\n"
-    return Built(markdown, page.fragments, meta, page.files, page.links, page.results)
+    drawn: list[str] = []
+    fragments = Fragments(drawings.take_out(html, drawn) for html in page.fragments)
+    return Built(markdown, fragments, meta, page.files, page.links, page.results, drawn)
 
 
 def notebook(page: Page) -> tuple[str, dict[str, Any]]:

@@ -6,10 +6,8 @@ import re
 from html import escape
 from pkgutil import resolve_name
 from textwrap import dedent, indent
-from typing import Any
 
-from pygments.lexers import find_lexer_class_by_name
-from pygments.util import ClassNotFound
+from pygments.lexers import get_all_lexers
 
 from _builder.highlight import code_html
 from _builder.outputs import is_drawing, output_html
@@ -81,24 +79,6 @@ def editable(fence: Fence, page: Page) -> tuple[str, str]:
     return f'<div class="block" data-block="{len(page.blocks) - 1}">', ""
 
 
-class Doctests(doctest.DocTestRunner):
-    """Raises at the first example that goes wrong."""
-
-    def __init__(self, fence: Fence, page: Page) -> None:
-        super().__init__(verbose=False)
-        self.first_line, self.lines, self.page = fence.line + 1, fence.body.split("\n"), page
-
-    def report_failure(self, out: Any, test: Any, example: doctest.Example, got: str) -> None:
-        want, got = (indent(text.rstrip() or "nothing", "    ") for text in (example.want, got))
-        message = f"{self.lines[example.lineno]}\n  should give\n{want}\n  but gives\n{got}"
-        self.page.fail(self.first_line + example.lineno, message)
-
-    def report_unexpected_exception(
-        self, out: Any, test: Any, example: doctest.Example, exc_info: Any
-    ) -> None:
-        self.page.fail(self.first_line + example.lineno, f"{exc_info[0].__name__}: {exc_info[1]}")
-
-
 def check_doctest(fence: Fence, page: Page) -> None:
     """markdown-exec runs each example, and doctest judges what it gives."""
     test = doctest.DocTestParser().get_doctest(fence.body, {}, page.path, page.path, fence.line)
@@ -111,8 +91,20 @@ def check_doctest(fence: Fence, page: Page) -> None:
         if example.options.get(doctest.SKIP):
             page.fail(line, "an example may not be skipped")
         example.source = f"print(run({example.source!r}, {line}), end='')\n"
-    block = {"code": code, "line": fence.line + 1, "echo": True}
-    page.block(block, lambda: Doctests(fence, page).run(test).failed, key=fence.body)
+
+    def run() -> None:
+        try:
+            doctest.DebugRunner(verbose=False).run(test)
+        except doctest.UnexpectedException as raised:
+            kind, error, _ = raised.exc_info
+            page.fail(fence.line + 1 + raised.example.lineno, f"{kind.__name__}: {error}")
+        except doctest.DocTestFailure as wrong:
+            at, texts = wrong.example.lineno, (wrong.example.want, wrong.got)
+            want, got = (indent(text.rstrip() or "nothing", "    ") for text in texts)
+            asked = fence.body.split("\n")[at]
+            page.fail(fence.line + 1 + at, f"{asked}\n  should give\n{want}\n  but gives\n{got}")
+
+    page.block({"code": code, "line": fence.line + 1, "echo": True}, run, key=fence.body)
 
 
 def pycon(fence: Fence, page: Page) -> str:
@@ -142,13 +134,8 @@ def plain(fence: Fence, page: Page) -> str:
     if not fence.language and fence.body.lstrip().startswith((">>>", "import ", "from ")):
         page.fail(fence.line, "this looks like Python: say python or pycon, so that it is run")
     language = "text" if fence.language in ("", "csv") else fence.language
-    try:
-        known = not re.match(r"(?i)i?py|numpy|sage", language) and find_lexer_class_by_name(
-            language
-        )
-    except ClassNotFound:
-        known = False
-    if not known or fence.options:
+    known = any(language.lower() in aliases for _, aliases, _, _ in get_all_lexers(plugins=False))
+    if not known or fence.options or re.match(r"(?i)i?py|numpy|sage", language):
         header = " ".join([fence.language, *fence.options])
         page.fail(fence.line, f"unknown fence `{header}`; use {', '.join(RENDERERS)}, text or sh")
     return code_html(fence.body, language)

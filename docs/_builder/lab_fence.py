@@ -19,12 +19,24 @@ def render(fence: Fence, page: Page) -> str:
     if len(fence.options) != 1 or fence.body.strip():
         page.fail(fence.line, "a lab fence has a name and no body, as in ```lab q.sandbox")
     (name,) = fence.options
-    lab = find(name)
+    html, files = page.computed(("lab", name), fence.line, lambda: recorded(name, page))
+    page.files |= files
+    return html
+
+
+def recorded(name: str, page: Page) -> tuple[str, dict[str, bytes]]:
+    """The lab's HTML, and the files that it fetches."""
+    lab, files = find(name), {}
+
+    def published(file: str, content: bytes) -> str:
+        files[path := with_digest(f"assets/labs/{file}", content)] = content
+        return page.url(path)
+
     first = next(lab.frames()).data()
-    recording = published(f"{name}.json", record(lab), page)
-    ahead = f' data-ahead="{published("ahead.txt", made_ahead(lab), page)}"' if lab.ahead else ""
+    recording = published(f"{name}.json", record(lab))
+    ahead = f' data-ahead="{published("ahead.txt", made_ahead(lab))}"' if lab.ahead else ""
     main, side, below = (area(which, first[which]) for which in AREAS)
-    return f"""
+    html = f"""
 <section class="lab sketch" id="lab-{name.replace(".", "-")}" tabindex="-1" data-search-exclude
   aria-label="Lab: {escape(lab.title)}" data-lab="{name}" data-recording="{recording}"
   data-speed="{lab.speed}"{" data-autoplay" * lab.autoplay}{ahead}>
@@ -42,13 +54,8 @@ def render(fence: Fence, page: Page) -> str:
 <div class="lab-python"></div></div>
 <noscript><p>This is the lab's first frame. It needs JavaScript to play.</p></noscript>
 {layer_rules(lab)}
-</section>""".strip()
-
-
-def published(name: str, content: bytes, page: Page) -> str:
-    path = with_digest(f"assets/labs/{name}", content)
-    page.publish(path, content)
-    return page.url(path)
+</section>"""
+    return html.strip(), files
 
 
 def area(which: str, parts: list[str]) -> str:

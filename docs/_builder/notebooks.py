@@ -71,7 +71,7 @@ def expand(page: Page) -> str:
     os.environ.update(PYTHONPATH=os.pathsep.join(map(os.path.abspath, sys.path)))
     Execute.page = page
     html = nb2html(str(page.file), execute=True, kernel_name="python3", allow_errors=False)
-    page.publish(links.page_url(page.path) + page.file.name, page.file.read_bytes())
+    page.files[links.page_url(page.path) + page.file.name] = page.file.read_bytes()
     return page.fragments.keep(WITH_HEADINGS + html.strip())
 
 

@@ -65,19 +65,8 @@ class Page(Runner):
 
     def render(self, fence: Fence) -> str:
         name = EXEC_RENDERER if fence.is_exec else RENDERERS.get(fence.language, PLAIN_RENDERER)
-
-        def work() -> tuple[str, dict[str, bytes]]:
-            before = set(self.files)
-            html = resolve_name(name)(fence, self)
-            return html, {path: data for path, data in self.files.items() if path not in before}
-
         with blamed_on(self.file, fence.line):
-            if fence.language != "lab":
-                return work()[0]
-            key = fence.language, fence.options, fence.body
-            html, files = self.computed(key, fence.line, work)
-        self.files |= files
-        return html
+            return str(resolve_name(name)(fence, self))
 
     def converter(self, expand: Callable[[str], str] = str, *, toc: bool = False) -> Markdown:
         """Markdown as mkdocs.yml sets it up. markdown-exec copies the one that was made last."""
@@ -115,10 +104,6 @@ class Page(Runner):
     def url(self, site_path: str) -> str:
         """The way from this page to a file of the site, such as assets/labs/q.json."""
         return get_relative_url(site_path, links.page_url(self.path))
-
-    def publish(self, site_path: str, content: bytes) -> None:
-        """Add a generated file to the site."""
-        self.files[site_path] = content
 
     def unique_id(self, prefix: str) -> str:
         """exercise-1, then exercise-2, and so on."""

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from jinja2 import Environment
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.structure.files import Files
+from mkdocs.structure.files import File, Files
 
 from _builder import packages
 from _builder.book import Term
@@ -23,10 +23,8 @@ from _builder.vendor.store import copy_files, digest
 from _builder.vendor.wheel import library_wheel
 
 CURRENT = "assets/build.txt"  # a page that misses a file asks this whether it is out of date
+INDEX = "search/search_index.json"
 MKDOCSTRINGS_CSS = "assets/_mkdocstrings.css"  # css/reference.css does its work
-# Of Material's own scripts and styles, pages load only the search worker.
-UNUSED_IN_THEME = ("assets/stylesheets/", "assets/javascripts/bundle.")
-STEMMERS = "assets/javascripts/lunr/"  # for search in languages other than English
 LAB = re.compile(r' data-lab="([\w.]+)"')
 NO_WHEEL = r"WHEEL = \"\""  # as a notebook's file spells it
 
@@ -62,30 +60,23 @@ class Publication:
 
         The search index is written after the pages that name it, so it is named by its sources.
         """
-        pages = [
-            (file.page.title, file.page.meta, file.page.content) for file in files if file.page
-        ]
-        sources = json.dumps([self.build, list(files.src_uris), pages], default=str)
+        pages = files.documentation_pages()
+        said = [(file.page.title, file.page.meta, content(file)) for file in pages if file.page]
+        sources = json.dumps([self.build, list(files.src_uris), said], default=str)
         self.id = digest(sources.encode(), Path(config.config_file_path))
         self.index = f"search/index.{self.id}.json"
-        labs = {
-            name: file.url
-            for file in files
-            for name in LAB.findall((file.page and file.page.content) or "")
-        }
+        labs = {name: file.url for file in pages for name in LAB.findall(content(file))}
         env.globals["build"] = self.build | {"id": self.id, "index": self.index, "labs": labs}
-        env.globals["taught"] = {
-            file.src_uri: taught(terms, file.page.content or "") for file in files if file.page
-        }
+        env.globals["taught"] = {file.src_uri: taught(terms, content(file)) for file in pages}
         *others, last = (f"{name} {version}" for name, version in OLDEST_BROWSERS.items())
         env.globals["oldest_browsers"] = f"{', '.join(others)} or {last}"
-        leave_out_unused(files, config)
+        config.extra_css = [path for path in config.extra_css if path != MKDOCSTRINGS_CSS]
 
     def write(self, config: MkDocsConfig) -> None:
         """Call this once MkDocs and its plugins have written the site."""
         site = Path(config.site_dir)
         copy_files(self.files, site)
-        shutil.copyfile(site / "search/search_index.json", site / self.index)
+        shutil.copyfile(site / INDEX, site / self.index)
         (site / CURRENT).write_text(self.id, "utf-8")
         (site / MKDOCSTRINGS_CSS).unlink(missing_ok=True)
         if config.site_url:
@@ -94,10 +85,6 @@ class Publication:
                 notebook.write_text(notebook.read_text("utf-8").replace(NO_WHEEL, filled), "utf-8")
 
 
-def leave_out_unused(files: Files, config: MkDocsConfig) -> None:
-    config.extra_css = [path for path in config.extra_css if path != MKDOCSTRINGS_CSS]
-    is_english = config.plugins["material/search"].config["lang"] == ["en"]
-    unused = (*UNUSED_IN_THEME, STEMMERS) if is_english else UNUSED_IN_THEME
-    for file in list(files):
-        if file.src_uri.startswith(unused) and file.src_dir != config.docs_dir:
-            files.remove(file)
+def content(file: File) -> str:
+    """A page's HTML, and nothing for any other file."""
+    return (file.page and file.page.content) or ""

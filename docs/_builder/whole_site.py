@@ -26,8 +26,8 @@ from _builder.building import Built
 from _builder.errors import PageError, page_error
 from _builder.extension import BookExtension, Fragments
 from _builder.inputs import Access
-from _builder.publication import Publication
-from _builder.rendered import RenderedPages, SearchEntries
+from _builder.publication import INDEX, Publication, content
+from _builder.rendered import Rendered, complete_index
 from _builder.workshop import Workshop
 
 log = logging.getLogger("mkdocs.rlbook")
@@ -44,9 +44,7 @@ class Site(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     def __init__(self, docs: Path, *, is_served: bool) -> None:
         self.docs, self.is_served = docs, is_served
         self.only = [path for path in os.environ.get("RLBOOK_ONLY", "").split(",") if path]
-        self.remember = is_served and not os.environ.get("RLBOOK_NO_CACHE")
-        self.workshop = Workshop(is_served=is_served, remember=self.remember)
-        self.rendered, self.search_entries = RenderedPages(), SearchEntries()
+        self.workshop = Workshop(is_served=is_served)
         self.terms: list[Term] = []
         self.scratch = TemporaryDirectory(prefix="rlbook-")
 
@@ -54,7 +52,6 @@ class Site(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         """Take part in the build that has these settings."""
         config.plugins["rlbook"] = self
         self.built: dict[str, Built] = {}
-        self.drawings: dict[str, list[str]] = {}
         self.current: Fragments | None = None
         config.markdown_extensions.append(BookExtension(self.expand))  # type: ignore[arg-type]
         if self.is_served or self.only:  # a warning does not stop these builds
@@ -96,16 +93,15 @@ class Site(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         """Plain Markdown for a page whose code has run."""
         path = page.file.src_uri
         built = self.built[path] = self.wait_for(path)
-        drawn = self.drawings[path] = []
-        self.current = Fragments(drawings.take_out(each, drawn) for each in built.fragments)
         page.meta = {**page.meta, **built.meta}
-        for name, content in built.files.items():
+        for name, data in built.files.items():
             if name not in files.src_uris:
                 kind = InclusionLevel.NOT_IN_NAV
-                files.append(File.generated(config, name, content=content, inclusion=kind))
-        is_kept = self.remember and self.rendered.is_kept(page, (built, self.surroundings))
-        self.current = None if is_kept else self.current
-        return "" if is_kept else built.markdown
+                files.append(File.generated(config, name, content=data, inclusion=kind))
+        if built.rendered and built.rendered.surroundings == self.surroundings:
+            return ""
+        built.rendered, self.current = None, built.fragments
+        return built.markdown
 
     def wait_for(self, path: str) -> Built:
         if path not in self.paths:
@@ -126,8 +122,9 @@ class Site(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
             raise PluginError(str(error)) from error
         log.error(error)
         return (
-            '<div class="build-error" role="alert"><p>This page does not build. Mend it and save.'
-            f'</p><pre class="output-text">{escape(str(error))}</pre></div>'
+            '<div class="build-error" role="alert" data-search-exclude>'
+            "<p>This page does not build. Mend it and save.</p>"
+            f'<pre class="output-text">{escape(str(error))}</pre></div>'
         )
 
     def expand(self, text: str) -> tuple[str, Fragments]:
@@ -137,34 +134,33 @@ class Site(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
 
     @event_priority(100)  # before autorefs reads the headings
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, **_: Any) -> str:
-        return self.rendered.content(html, page, config)
+        built = self.built[page.file.src_uri]
+        if built.rendered:
+            return built.rendered.restore(page, config)
+        built.rendered = Rendered(self.surroundings, page.url, html, page.toc, page.title)
+        return html
 
     @event_priority(-100)  # after autorefs has resolved its references
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         env.bytecode_cache = FileSystemBytecodeCache(self.scratch.name)
-        self.rendered.keep_api_pages()
+        for path, built in self.built.items():  # the API's own references are resolved only once
+            if built.rendered and re.search(r"(?m)^::: ", built.markdown):
+                built.rendered.html = content(files.src_uris[path])
         self.check_links(files)
         self.publication.tell_templates(env, files, config, self.terms)
 
-    @event_priority(100)  # before the search plugin
-    def on_page_context(self, _: Any, /, *, page: Page, config: MkDocsConfig, **__: Any) -> None:
-        if self.remember:
-            self.search_entries.add(page, config)
-
     def on_post_page(self, html: str, /, *, page: Page, config: MkDocsConfig) -> str:
-        return drawings.put_back(html, self.drawings[page.file.src_uri])
+        return drawings.put_back(html, self.built[page.file.src_uri].drawings)
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
+        if self.is_served:
+            pages = [built.rendered for built in self.built.values() if built.rendered]
+            complete_index(Path(config.site_dir, INDEX), pages)
         self.publication.write(config)
 
     def check_links(self, files: Files) -> None:
-        anchors = {
-            file.src_uri: set(
-                re.findall(r'\bid="([^"]+)"', (file.page and file.page.content) or "")
-            )
-            for file in files
-            if file.inclusion != InclusionLevel.EXCLUDED
-        }
+        published = [file for file in files if file.inclusion != InclusionLevel.EXCLUDED]
+        anchors = {f.src_uri: set(re.findall(r'\bid="([^"]+)"', content(f))) for f in published}
         for path, built in self.built.items():
             for link in built.links:
                 if self.only and link.destination(path)[0] != path:

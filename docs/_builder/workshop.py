@@ -16,8 +16,8 @@ MOST_RESTARTS = 5  # of a page whose inputs change while it runs
 
 
 class Workshop:
-    def __init__(self, *, is_served: bool, remember: bool) -> None:
-        self.is_served, self.remember = is_served, remember
+    def __init__(self, *, is_served: bool) -> None:
+        self.is_served, self.remember = is_served, not os.environ.get("RLBOOK_NO_CACHE")
         self.pages: dict[str, Future[Outcome]] = {}
         self._kept: dict[str, tuple[Book, Outcome]] = {}
         self._threads = ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_AT_ONCE))

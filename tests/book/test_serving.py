@@ -134,7 +134,8 @@ def test_search_and_links_follow_edits_to_any_page(tiny_book):
         assert (index.count("Aardvark"), index.count("Zebra")) == (0, 1)
         (book.docs / "new.md").write_text("# New")
         assert "build-error" not in server.wait_for('href="../new/">Next', "other/")
-        assert "is broken" not in server.get("search/search_index.json")
+        index = server.get("search/search_index.json")
+        assert (index.count("is broken"), index.count("Badger"), index.count("Zebra")) == (0, 1, 1)
 
 
 def test_an_error_is_reported_and_mending_it_brings_the_page_back(tiny_book):

@@ -134,6 +134,11 @@ def test_python_files_are_not_published(book):
     assert not list(book.site.rglob("helper*"))
 
 
+def test_of_materials_scripts_and_styles_only_the_search_worker_is_published(book):
+    assert [each.name for each in (book.site / "assets/javascripts").iterdir()] == ["workers"]
+    assert not (book.site / "assets/stylesheets").exists()
+
+
 def test_the_build_says_which_page_it_is_on(book):
     assert "Page 1 of 1: index.md" in book.said
 
