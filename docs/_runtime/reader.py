@@ -142,4 +142,5 @@ def explain(error: BaseException, code: str, filename: str = FILENAME) -> dict[s
         message = worker.overtime()
     line = lines[-1] if lines else None
     source = dict(enumerate(code.split("\n"), 1)).get(line or 0, "")
-    return {"message": message[:2000], "line": line, "source": source.strip()[:200]}
+    found = {"message": message[:2000], "line": line, "source": source.strip()[:200]}
+    return found | {"late": True} if isinstance(error, KeyboardInterrupt) else found

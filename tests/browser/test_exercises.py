@@ -272,6 +272,8 @@ def test_a_function_is_marked_stopped_and_kept(examples):
 
     exercise.write("def total(rewards, discount):\n    raise KeyboardInterrupt  # the alarm")
     exercise.check("wrong", "It ran out of time.")
+    exercise.write("def total(rewards, discount):\n    raise ValueError('no time limit')")
+    exercise.check("wrong", "It stopped before it gave an answer.")
 
     exercise.write("def total(rewards, discount):\n    print('<b>')\n    return q['run']")
     exercise.check("wrong", "KeyError")  # and not a NameError: the page's names are there

@@ -34,7 +34,7 @@ function report({ passed, failure, mistake }, count) {
   if (actual === "None" && !mistake)
     words = "It gives nothing back. Does it reach a <code>return</code>?";
   if (error) words = "It stopped before it gave an answer.";
-  if (error?.message.includes("time limit"))
+  if (error?.late)
     words = "It ran out of time. Does each turn of your loop bring it nearer to its end?";
   return { verdict: "wrong", html: words + table, line: error?.line };
 }
