@@ -16,13 +16,14 @@ from typing import Any, cast
 
 import numpy as np
 
-from _runtime import reader
+from _runtime import reader, worker
 from _runtime.blocks import Namespace, captured
 from _runtime.names import reads_and_sets
 from _runtime.needs import needed
 from _runtime.replay import Block, replay
 
-Exercise = dict[str, Any]  # name, checks [{call, expected, shown}], mistakes [{results, feedback}]
+# name, answer, checks [{call, expected, shown}], mistakes [{results, feedback}]
+Exercise = dict[str, Any]
 CHANGEABLE = (list, dict, set, tuple, np.ndarray, np.random.Generator)
 TOLERANCE = 1e-6
 MOST_SHOWN = 600  # characters of one value
@@ -161,6 +162,15 @@ def grade(exercise: Exercise, code: str, page: Namespace) -> dict[str, Any]:
 
 
 def check(exercise: Exercise, code: str, earlier: list[Block]) -> dict[str, Any]:
-    """The browser's way in. `earlier` are the page's blocks above the exercise."""
+    """The browser's way in. `earlier` are the page's blocks above the exercise.
+
+    If the book's own answer fails too, some block mattered in a way that no name showed.
+    """
     calls = [each["call"] for each in exercise["checks"]]
-    return grade(exercise, code, replay(needed(earlier, "\n".join([code, *calls]))))
+    names = replay(needed(earlier, *calls, code, exercise["answer"]))
+    marked = grade(exercise, code, names)
+    if marked["failure"] and not marked["failure"].get("error", {}).get("late"):
+        worker.clock(True)
+        if grade(exercise, exercise["answer"], names)["failure"]:
+            return grade(exercise, code, replay(earlier))
+    return marked

@@ -1,23 +1,23 @@
-"""Which earlier blocks an exercise needs. Each Check replays them, and all would take seconds."""
+"""Which earlier blocks some code needs. Each Check replays them, and all would take seconds."""
 
 import ast
 import re
+from contextlib import suppress
 from copy import copy
 
 from _runtime.names import reads_and_sets
 from _runtime.replay import Block, runnable
 
-# Using one of these changes nothing that a later block could see, but for what UNNAMED finds.
+# Merely using one of these ties no block to another.
 STATELESS = {"rlbook", "numpy", "autograd", "gymnasium"}
 STATELESS |= {"math", "itertools", "functools", "collections", "dataclasses"}
 UNNAMED = re.compile(
-    r"\b(eval|exec|globals|locals|vars|setattr|seed|seterr|set_printoptions)\("
-    r"|import \*|__main__|\b(np|rl)\.[\w.]+ *=(?!=)"
+    r"\b(eval|exec|globals|locals|vars|setattr|seed|seterr|set_printoptions)\(|import \*|__main__"
 )
 
 
-def needed(earlier: list[Block], code: str) -> list[Block]:
-    """Every earlier block, except those that cannot affect `code`.
+def needed(earlier: list[Block], *wanting: str) -> list[Block]:
+    """Every earlier block, except those that no name ties to any code in `wanting`.
 
     A block counts if it so much as mentions a wanted name that the page made. It may have changed
     that value, or given it another name, so all of its names are wanted too. Of any other block,
@@ -29,12 +29,12 @@ def needed(earlier: list[Block], code: str) -> list[Block]:
     """
     blocks = runnable(earlier)
     codes = [block["code"] for block in blocks]
-    if any(map(UNNAMED.search, [code, *codes])):
+    if any(map(UNNAMED.search, [*wanting, *codes])):
         return blocks
-    try:
-        wanted = reads_and_sets(code)[0]
-    except SyntaxError:
-        return []  # running it will say so
+    wanted: set[str] = set()
+    for code in wanting:
+        with suppress(SyntaxError):  # running it will say so
+            wanted |= reads_and_sets(code)[0]
     names, imported = [*map(reads_and_sets, codes)], [*map(imports, codes)]
     made = {
         name for (_, sets), lines in zip(names, imported, strict=True) for name in sets - {*lines}

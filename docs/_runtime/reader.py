@@ -9,6 +9,7 @@ from typing import Any
 
 from _runtime import worker
 from _runtime.blocks import Namespace, Output, new_namespace, run_block
+from _runtime.needs import needed
 from _runtime.redefine import redefine
 from _runtime.replay import Block, replay, statements, write_files
 
@@ -60,6 +61,19 @@ def prepare(blocks: list[Block]) -> None:
         prepared = (blocks[:-1], replay(blocks[:-1]))
 
 
+def names_before(blocks: list[Block], code: str) -> Namespace:
+    """A block of the book's that fails in the browser stops only the code that needs it."""
+    global prepared
+    try:
+        prepare(blocks)
+    except Exception:
+        if any("edit" in block for block in blocks[:-1]):
+            raise
+        return replay(needed(blocks[:-1], code))
+    namespace, prepared = prepared[1], ([], new_namespace())
+    return namespace
+
+
 def run(blocks: list[Block], code: str, source: str = "") -> dict[str, Any]:
     r"""Run `code` in place of the last of these blocks.
 
@@ -71,14 +85,12 @@ def run(blocks: list[Block], code: str, source: str = "") -> dict[str, Any]:
     >>> run(page, "x\nx / 0")["error"]
     {'message': 'ZeroDivisionError: division by zero', 'line': 2, 'source': 'x / 0'}
     """
-    global prepared
     printed = Printed()
     drawings: list[dict[str, Any]] = []
     error = None
     last, filename = (blocks[-1]["code"], FOLLOWING) if source else (code, FILENAME)
     try:
-        prepare(blocks)
-        namespace, prepared = prepared[1], ([], new_namespace())
+        namespace = names_before(blocks, last)
         write_files(blocks[-1])
         worker.clock(True)
         if source:

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from _builder.errors import PageError
-from _runtime import reader
+from _runtime import grading, reader
 from _runtime.blocks import new_namespace, run_block
 from _runtime.needs import needed
 from _runtime.replay import replay
@@ -73,7 +73,6 @@ PAGES = {
     ),
     "a name in a string": (["a = 1", "globals()['a'] = 2", "a"], []),
     "an attribute of a world": ([RL, "same = exam; same.note = 1", "exam.note"], []),
-    "an attribute of the library": ([NUMPY, "np.note = 1", "np.__dict__.pop('note')"], []),
     "another module's list": (["import sys; sys.a = []", "sys.a.append(1)", "sys.a"], []),
     "a library that was only used": (["import rlbook as rl", LEARN, "rl.nn is None"], [1]),
     "autograd's grad": (["from autograd import grad", "slow = [grad]", "grad is None"], [1]),
@@ -139,6 +138,40 @@ def test_a_block_runs_after_all_the_others_whatever_it_mentions(build_text):
     assert reader.run(blocks, "import numpy.ma as m\nm.__dict__.pop('seen')")["outputs"] == [
         {"text": "1\n"}
     ]
+
+
+def test_a_block_that_fails_in_the_browser_stops_only_those_that_need_it():
+    blocks = [{"code": "a = 6"}, {"code": "import absent\nb = 1"}, {"code": "0"}]
+    assert reader.run(blocks, "a * 7") == {"outputs": [{"text": "42\n"}], "error": None}
+    assert "absent is not available" in reader.run(blocks, "b")["error"]["message"]
+    blocks[1] = {"code": "b = 1", "edit": "1 / 0"}
+    assert "ZeroDivisionError" in reader.run(blocks, "a * 7")["error"]["message"]
+
+
+@pytest.mark.parametrize(
+    ("codes", "value"),
+    [
+        (["from rlbook import worlds", "worlds.SIZE = 5"], "worlds.SIZE"),
+        (["import pathlib; pathlib.Path('size').write_text('5')"], "int(open('size').read())"),
+        (["import rlbook as rl", "rl.worlds.SIZE += 5"], "rl.worlds.SIZE"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore::ResourceWarning")
+def test_an_answer_is_marked_right_whatever_way_a_block_matters(
+    codes, value, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("rlbook.worlds.SIZE", 0, raising=False)
+    answer, blocks = f"def f(): return {value}", [{"code": code} for code in codes]
+    checks = [{"call": "f()", "expected": 5, "shown": "5"}]
+    exercise = {"name": "f", "answer": answer, "checks": checks, "mistakes": []}
+    assert not grading.check(exercise, answer, blocks)["failure"]
+    monkeypatch.setattr("rlbook.worlds.SIZE", 0)
+    assert grading.check(exercise, f"{answer} + 1", blocks)["failure"]["actual"] == "6"
+
+
+def test_one_check_does_not_hide_what_another_reads():
+    assert needed([{"code": "q = [1]"}], "q = [2]; f(q)", "f(q)") == [{"code": "q = [1]"}]
 
 
 def test_a_claim_is_not_in_the_way_of_a_readers_edit(build_text):

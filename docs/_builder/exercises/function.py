@@ -117,7 +117,7 @@ def make(sheet: Sheet) -> Parts:
 
     data = json.loads(json.dumps({"name": name, "checks": checks, "mistakes": mistakes}))
     prove(data, starter, answer)
-    data |= {"starter": starter.text, "earlier": len(sheet.page.blocks)}
+    data |= {"starter": starter.text, "answer": answer.text, "earlier": len(sheet.page.blocks)}
     controls = f'<div class="exercise-starter">{code_html(starter.text)}</div>'
     return Parts(controls, code_html(answer.text), data)
 
