@@ -5,7 +5,6 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from _builder import drawings
 from _builder.book import Book, line_of, read_page
 from _builder.extension import Fragments
 from _builder.links import Link, page_url
@@ -28,7 +27,6 @@ class Built:
     files: dict[str, bytes] = field(default_factory=dict)
     links: list[Link] = field(default_factory=list)
     results: Results | None = None
-    drawings: list[str] = field(default_factory=list)  # taken out of the fragments
     rendered: Rendered | None = None  # what MkDocs last made of it
 
 
@@ -42,9 +40,7 @@ def build_page(book: Book, path: str, earlier: Results | None = None) -> Built:
         return build_page(book, path)
     script = data_script(page.blocks, ' id="page-blocks"')
     markdown += f"\n\n{page.fragments.keep(script)}\n"
-    drawn: list[str] = []
-    fragments = Fragments(drawings.take_out(html, drawn) for html in page.fragments)
-    return Built(markdown, fragments, meta, page.files, page.links, page.results, drawn)
+    return Built(markdown, page.fragments, meta, page.files, page.links, page.results)
 
 
 def notebook(page: Page) -> tuple[str, dict[str, Any]]:

@@ -22,12 +22,12 @@ def output_html(output: Output) -> str:
         return f'<div class="output-table">{output._repr_html_()}</div>'
     if callable(getattr(output, "svg", None)):
         drawings = "".join(
-            f'<div class="chart-{size}">{inline(output.svg(width))}</div>'
+            f'<div class="chart-{size}" data-search-exclude>{inline(output.svg(width))}</div>'
             for size, width in CHART_WIDTHS.items()
         )
         return f'<div class="output-chart">{drawings}</div>'
     svg = own_figure(output) if hasattr(output, "savefig") else output._repr_svg_()
-    return f'<div class="output-diagram">{inline(svg)}</div>'
+    return f'<div class="output-diagram" data-search-exclude>{inline(svg)}</div>'
 
 
 def data_script(data: object, attributes: str = "") -> str:

@@ -20,7 +20,7 @@ from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
 from mkdocs.utils import CountHandler
 
-from _builder import docstrings, drawings, links
+from _builder import docstrings, links
 from _builder.book import Book, Term
 from _builder.building import Built
 from _builder.errors import PageError, page_error
@@ -72,7 +72,8 @@ class Site(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         self.paths = [path for path in pages if path in (self.only or pages)]
         # Besides its own text, a page's HTML depends on the settings and on what a link may reach.
         targets = [file.src_uri for file in files if file.inclusion != InclusionLevel.EXCLUDED]
-        self.surroundings = Access("file", Path(config.config_file_path)).state(), targets
+        apis = [re.findall(rb"(?m)^::: .*", f.content_bytes) for f in files.documentation_pages()]
+        self.surroundings = Access("file", Path(config.config_file_path)).state(), targets, apis
         try:
             self.book_error = None
             book = Book.read(self.docs.parent, partial=bool(self.only))
@@ -148,9 +149,6 @@ class Site(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
                 built.rendered.html = content(files.src_uris[path])
         self.check_links(files)
         self.publication.tell_templates(env, files, config, self.terms)
-
-    def on_post_page(self, html: str, /, *, page: Page, config: MkDocsConfig) -> str:
-        return drawings.put_back(html, self.built[page.file.src_uri].drawings)
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         if self.is_served:

@@ -185,3 +185,13 @@ def test_notebooks_and_the_api_reference_are_kept_until_the_library_changes(tiny
         library.write_text(LIBRARY.replace("1", "2").replace("First", "Other"))
         server.wait_for("Notebook 2", "work/")
         assert "Other words." in server.get("api/")
+
+
+def test_a_kept_api_page_follows_a_name_to_another_page(tiny_book):
+    api = "# API\n\n::: rlbook.schedules\n\nSee [act][rlbook.extra.act]."
+    book, *_ = new_book(tiny_book, {"api.md": api, "old.md": "::: rlbook.extra", "new.md": ""})
+    with book.serve() as server:
+        server.wait_for('href="../old/#rlbook.extra.act"', "api/")
+        book.write("old.md", "Moved.")
+        book.write("new.md", "::: rlbook.extra")
+        server.wait_for('href="../new/#rlbook.extra.act"', "api/")
