@@ -16,7 +16,7 @@ from tests.books import page_blocks
 NUMPY = "import numpy as np"
 RNG = f"{NUMPY}\nrng = np.random.default_rng(0)"
 RL = "import rlbook as rl\nexam = rl.worlds.exam()"
-LEARN = "learned = rl.q_learning(rl.worlds.exam(), steps=50, discount=0.9, seed=0)"
+LEARN = "learned = rl.q_learning(exam, steps=50, discount=0.9, seed=0)"
 SOLVE = "best = rl.solve(exam, discount=0.9)"
 CHANGE = "best.policy['tired'] = 'study'"
 
@@ -73,8 +73,14 @@ PAGES = {
     ),
     "a name in a string": (["a = 1", "globals()['a'] = 2", "a"], []),
     "an attribute of a world": ([RL, "same = exam; same.note = 1", "exam.note"], []),
+    "a world that was only used": ([RL, LEARN, SOLVE, "exam.legal_actions('tired')"], []),
+    "a function that changes nothing": (["f = lambda n: 2 * n", "slow = [f(1)]", "f(2)"], []),
+    "an import over a name": (["np = 1", f"{NUMPY}\nslow = np.ones(9)", "np.pi"], []),
     "another module's list": (["import sys; sys.a = []", "sys.a.append(1)", "sys.a"], []),
-    "a library that was only used": (["import rlbook as rl", LEARN, "rl.nn is None"], [1]),
+    "a library that was only used": (
+        ["import rlbook as rl", "rl.worlds.exam()", "rl.nn is None"],
+        [1],
+    ),
     "autograd's grad": (["from autograd import grad", "slow = [grad]", "grad is None"], [1]),
     "a learner stepped by hand": (
         [
